@@ -1,12 +1,11 @@
 """Arguments that the instructor supplies: in examples, from a generator, or in a data file."""
 
-import functools
-import math
 from typing import Any
 
 import numpy as np
 
 from grader.errors import RubricError
+from grader.generate.datafile import DataFile, read_data_file
 from grader.generate.values import DTYPES
 from grader.judge.forms import Dialect, fit, form_of
 from grader.marks import status
@@ -14,8 +13,6 @@ from grader.rubric import expressions
 from grader.rubric.model import Argument, Example, Question
 from grader.rubric.types import NUMERIC, type_of
 from grader.runtimes.guest import wire
-from grader.sheet.cells import parse_number
-from grader.sheet.table import parse_table
 from grader.suite.model import Case
 from grader.suite.scripts import Scripts
 from grader.suite.size import describe, leaves
@@ -65,53 +62,32 @@ def coerce(name: str, spec: Argument, value: Any, sizes: dict[str, int]) -> Any:
 
 def from_data(spec: Argument, data: bytes, sizes: dict[str, int], seed: list[int]) -> Any:
     """Rows of a data file. One seed gives the same rows to each argument, so they stay together."""
-    titles, table = _table(spec.data or "", data)
+    file = read_data_file(spec.data or "", data)
     declared = type_of(spec)
-    count = int(expressions.evaluate(declared.shape[0], sizes)) if declared.shape else len(table)
-    if count > len(table):
-        raise RubricError(f"{spec.data} has {len(table)} rows, but {count} are wanted")
-    rows = np.sort(np.random.default_rng(seed).permutation(len(table))[:count])
-    chosen = table[rows][:, _columns(spec.columns, titles, table.shape[1])]
-    if np.isnan(chosen).any():
-        raise RubricError(f"{spec.data} has an empty cell or one that is not a number in these columns")
+    count = int(expressions.evaluate(declared.shape[0], sizes)) if declared.shape else len(file)
+    if count > len(file):
+        raise RubricError(f"{spec.data} has {len(file)} rows, but {count} are wanted")
+    rows = np.sort(np.random.default_rng(seed).permutation(len(file))[:count])
+    chosen = np.column_stack([file.column(index)[rows] for index in _columns(spec.columns, file)])
     vector = len(declared.shape) == 1 or (not declared.shape and chosen.shape[1] == 1)
     return (chosen[:, 0] if vector else chosen).astype(DTYPES.get(declared.kind, float))
 
 
-@functools.cache
-def _table(name: str, data: bytes) -> tuple[list[str], Any]:
-    def is_data(cells: list[str]) -> bool:
-        return sum(parse_number(cell) is not None for cell in cells) > 1
-
-    # A single column has no separator to find, and is read as it stands.
-    table = parse_table(data, name, is_data) or parse_table(
-        data, name, lambda cells: parse_number(cells[0]) is not None
-    )
-    if table is None:
-        raise RubricError(f"{name} does not hold columns of numbers")
-    first = table.header.number - 1
-    titles = next((row.cells for row in reversed(table.rows[:first]) if any(row.cells)), [])
-    width = len(table.header.cells)
-    rows = [(row.cells + [""] * width)[:width] for row in table.rows[first:] if any(row.cells)]
-    return titles, np.array([[_number(cell) for cell in row] for row in rows])
-
-
-def _number(cell: str) -> float:
-    try:
-        return float(cell.replace(",", "."))
-    except ValueError:
-        return math.nan
-
-
-def _columns(columns: str | None, titles: list[str], width: int) -> list[int]:
+def _columns(columns: str | None, file: DataFile) -> list[int]:
     if columns is None:
-        return list(range(width))
-    ends = [
-        titles.index(end) + 1 if end in titles else int(end) if end.isdecimal() else 0
-        for end in expressions.ends(columns)
-    ]
-    if not 1 <= ends[0] <= ends[1] <= width:
+        return list(range(file.width))
+    first, last = (_column_number(end, file) for end in expressions.ends(columns))
+    if not 1 <= first <= last <= file.width:
         raise RubricError(
-            f"give a column's title or numbers from 1 to {width}, such as 2..{width}", "columns"
+            f"give a column's title or numbers from 1 to {file.width}, such as 2..{file.width}", "columns"
         )
-    return list(range(ends[0] - 1, ends[1]))
+    return list(range(first - 1, last))
+
+
+def _column_number(name: str, file: DataFile) -> int:
+    """A number counts the columns even where their titles are numbers. It is 0 for an unknown name."""
+    if name.isdecimal() and 1 <= int(name) <= file.width:
+        return int(name)
+    if name in file.titles and name != "0":
+        return file.titles.index(name) + 1
+    return 0
