@@ -16,10 +16,12 @@ _MOST_CALLS = 100_000
 
 
 def all_uses(questions: Mapping[str, Question], name: str) -> list[str]:
-    """The questions that one may use, directly or through others."""
-    return list(
-        dict.fromkeys(each for used in questions[name].uses for each in (*all_uses(questions, used), used))
-    )
+    """The questions that one may use, directly or through others, in the rubric's order."""
+    reached = set(questions[name].uses)
+    for other in reversed(questions):  # a question uses only earlier ones, so one pass is enough
+        if other in reached:
+            reached.update(questions[other].uses)
+    return [other for other in questions if other in reached]
 
 
 class Helper:
