@@ -10,7 +10,7 @@ import numpy as np
 from grader.errors import RubricError
 from grader.examine.reference import Solver, declined
 from grader.examine.showing import show_call
-from grader.judge.equality import same
+from grader.judge.equality import same_output
 from grader.rubric.model import Tolerance
 from grader.runtimes.base import Fault
 from grader.suite.model import Answer, Case
@@ -73,7 +73,7 @@ def alike(solver: Solver, one: Answer, other: Answer) -> bool:
     """By the default tolerance, so that changing the rubric's never changes the cases."""
     outputs = solver.caller.question.returns.values()
     return all(
-        same(a, b, Tolerance(), output.up_to) for a, b, output in zip(one, other, outputs, strict=True)
+        same_output(a, b, Tolerance(), output) for a, b, output in zip(one, other, outputs, strict=True)
     )
 
 

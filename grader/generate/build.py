@@ -14,7 +14,7 @@ from grader.generate import randomised, selection, written
 from grader.generate.answers import answered, failed, single_answers
 from grader.generate.cases import MIXED, PLAIN, Enough, Inputs, Recipe
 from grader.judge.cases import Ruling
-from grader.judge.equality import same
+from grader.judge.equality import same_output
 from grader.marks import status
 from grader.rubric.model import Example, Question, Tolerance
 from grader.rubric.validate import at
@@ -196,7 +196,7 @@ class _Builder:
             values[0] if values and len(values) == 1 else values, judge.forms(case, case.expected)
         )
         return bool(values) and all(
-            given is None or (status.values_right(letter) and same(value, right, tolerance, output.up_to))
+            given is None or (status.values_right(letter) and same_output(value, right, tolerance, output))
             for given, letter, value, right, output in zip(
                 values or [],
                 ruling.statuses,

@@ -10,7 +10,7 @@ from grader.examine.paper import Paper
 from grader.examine.reference import Solver, find_reference
 from grader.files import decode
 from grader.generate.mutants import Mutant, mutants
-from grader.judge.equality import same
+from grader.judge.equality import same, same_output
 from grader.marks import status
 from grader.rubric.model import Tolerance
 from grader.runtimes.catalogue import Runtimes
@@ -70,7 +70,7 @@ def exposing_variant(variant: Solver, pool: list[Case]) -> Iterator[Case]:
             case
             for case, answer in zip(pool, answers, strict=True)
             if isinstance(answer, tuple)
-            and not same(answer[column], case.expected[column], Tolerance(), output.up_to)
+            and not same_output(answer[column], case.expected[column], Tolerance(), output)
         ]
         for edge in (True, False):
             yield from [case for case in differing if case.edge == edge][:_PER_VARIANT]

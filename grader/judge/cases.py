@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from grader.errors import RubricError
-from grader.judge.equality import same
+from grader.judge.equality import same, same_output
 from grader.judge.forms import Dialect, Form, fit, form_of, to_language
 from grader.marks.status import BAD_TYPE, HARMLESS, RIGHT, SHAPE, VALUE
 from grader.rubric.model import Limits, Question, Tolerance
@@ -107,7 +107,7 @@ class Judge:
         for status, actual, right, output in zip(
             fitted.statuses, fitted.answer, expected, self._outputs, strict=False
         ):
-            if status in HARMLESS and not same(actual, right, self.tolerance, output.up_to):
+            if status in HARMLESS and not same_output(actual, right, self.tolerance, output):
                 status = self._rearranged(actual, right, status)
             statuses += status
         return Ruling(statuses, fitted.answer) if statuses else fitted

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from grader.judge.forms import as_array
-from grader.rubric.model import Tolerance
+from grader.rubric.model import Output, Tolerance
 from grader.runtimes.guest.wire import Provided, encode
 
 EXACT = Tolerance(0, 0)
@@ -37,6 +37,15 @@ def same(actual: Any, expected: Any, tolerance: Tolerance, up_to: str | None = N
     if isinstance(expected, Provided):
         return isinstance(actual, Provided) and actual.name == expected.name
     return isinstance(expected, str | None) and type(actual) is type(expected) and actual == expected
+
+
+def same_output(actual: Any, expected: Any, tolerance: Tolerance, output: Output) -> bool:
+    """As `same`, with what the output and each of its fields ignore."""
+    if not (output.fields and isinstance(actual, dict) and isinstance(expected, dict)):
+        return same(actual, expected, tolerance, output.up_to)
+    return actual.keys() == expected.keys() and all(
+        same_output(actual[name], expected[name], tolerance, field) for name, field in output.fields.items()
+    )
 
 
 def agreeing(actual: Any, expected: Any, tolerance: Tolerance) -> Any:
