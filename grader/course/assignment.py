@@ -2,12 +2,15 @@
 
 import contextlib
 import dataclasses
+import os
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from grader.errors import GraderError, RubricError
 from grader.examine.reference import find_reference
+from grader.files import decode, digest
 from grader.marks import late
 from grader.rubric.document import Document
 from grader.rubric.load import nearest, read_rubric
@@ -20,6 +23,9 @@ from grader.suite.scripts import Scripts
 RECORD = "verify.yaml"
 """Beside the reference: what `grader verify` should expect."""
 _MOST_BYTES = 100 << 20
+_LEFT_BY_TOOLS = re.compile(
+    r"__pycache__|\.(git|hg|svn|DS_Store|ipynb_checkpoints|hypothesis|\w+_cache|.*\.sw.)"
+)
 
 
 @dataclass(frozen=True)
@@ -89,7 +95,59 @@ def _load(path: Path, data: object) -> Loaded:
         if not question.manual:
             with at("questions", name):
                 _attach(assignment, question, folder)
+    assignment.other_files = _digest_of_other_files(folder, assignment)
+    if rubric.seed is None:
+        assignment.rubric = dataclasses.replace(assignment.rubric, seed=_secret_seed(assignment))
     return Loaded(assignment, path, folder)
+
+
+def _secret_seed(assignment: Assignment) -> int:
+    """The same on every machine, yet only someone who has the reference's very text can work it out."""
+    solutions = set()
+    for question in assignment.rubric.questions.values():
+        if not question.manual:
+            solutions.add(find_reference(assignment, question)[1])
+    texts = [decode(assignment.reference[name]) for name in sorted(solutions)]
+    return int(digest("seed", *texts), 16)
+
+
+def _digest_of_other_files(folder: Path, assignment: Assignment) -> str:
+    """Empty if the assignment already holds every file."""
+    held = {*assignment.reference.values(), *assignment.provided.values(), *assignment.starters.values()}
+    for files in assignment.variants.values():
+        held.update(files.values())
+    known = {digest(data) for data in held}
+    parts = []
+    for path in _files_under(folder):
+        name = path.relative_to(folder).as_posix()
+        content = _fingerprint(path)
+        if name != RECORD and content not in known:
+            parts += [name, content]
+    return digest(*parts) if parts else ""
+
+
+def _files_under(folder: Path) -> Iterator[Path]:
+    """In a fixed order, without what editors, version control and grader itself leave there."""
+    visited = set()
+    for place, folders, files in os.walk(folder, followlinks=True):
+        here = Path(place)
+        is_results = (here / "findings" / ".grader").exists()
+        is_environment = (here / "pyvenv.cfg").exists() or (here / "conda-meta").exists()
+        if here.resolve() in visited or (here != folder and (is_results or is_environment)):
+            folders.clear()
+            continue
+        visited.add(here.resolve())
+        folders[:] = sorted(name for name in folders if not _LEFT_BY_TOOLS.fullmatch(name))
+        for name in sorted(files):
+            if not _LEFT_BY_TOOLS.fullmatch(name) and (here / name).is_file():
+                yield here / name
+
+
+def _fingerprint(path: Path) -> str:
+    status = path.stat()
+    if status.st_size > _MOST_BYTES:  # reading a large data set at every command would be slow
+        return f"{status.st_size} {status.st_mtime_ns}"
+    return digest(path.read_bytes())
 
 
 def _attach(assignment: Assignment, question: Question, folder: Path) -> None:

@@ -51,9 +51,6 @@ def obtain_suites(
             take(name, data, None)
             with contextlib.suppress(OSError):  # the cache only saves time
                 _write(cached(name), data)
-    for path in folder.glob("*.suite") if folder else []:
-        if path.stem not in keys:
-            path.unlink()
     station.runtimes.probe()
 
 
@@ -84,9 +81,12 @@ def _key(assignment: Assignment, name: str, question: Question) -> str:
         assignment.provided,
         *(assignment.variants[v.solution] for v in question.variants),
     ]
-    return digest(
-        name, str(assignment.rubric.seed), assignment.rubric.load, repr(inputs), *map(digest_files, folders)
-    )
+    files = [digest_files(each) for each in folders]
+    if assignment.other_files:
+        files.append(assignment.other_files)
+    if any(argument.data for argument in question.args.values()):
+        files.append("data")  # format 1 could misread a data file, so such a suite is built again
+    return digest(name, str(assignment.rubric.seed), assignment.rubric.load, repr(inputs), *files)
 
 
 def _write(path: Path, data: bytes) -> None:

@@ -68,7 +68,9 @@ def _checks(loaded: Loaded, record: Record, options: Options, seeds: int) -> Ite
         if record.samples:
             yield from _samples(station, loaded.reference_path / record.samples, record.marks, options)
     for seed in range(1, seeds):
-        with contextlib.closing(Station(reseeded(setup, setup.assignment.rubric.seed + seed))) as station:
+        with contextlib.closing(
+            Station(reseeded(setup, (setup.assignment.rubric.seed or 0) + seed))
+        ) as station:
             obtain_suites(station, options.jobs)
             done = dict(
                 run_tasks(station, trials.try_solutions, [(name, (name,)) for name in names], options.jobs)

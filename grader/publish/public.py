@@ -78,7 +78,7 @@ def public_package(assignment: Assignment, scripts: PublicScripts, runtime: str 
         replace(
             rubric,
             reference="",
-            seed=0,
+            seed=None,
             interpreters={},
             provide=[],
             starters=[],

@@ -282,8 +282,8 @@ class Rubric(Section):
     """The folder of the reference solution, relative to this file."""
     questions: dict[str, Question] = field(metadata={"min_length": 1})
     title: str = ""
-    seed: int = 0
-    """Decides the cases. Keep it from students."""
+    seed: int | None = None
+    """Decides the cases. Keep it from students. By default it follows from the text of the reference."""
     runtimes: list[str] = field(default_factory=lambda: ["python3"], metadata={"min_length": 1})
     """With several, the file's extension chooses."""
     interpreters: dict[str, str] = field(default_factory=dict)

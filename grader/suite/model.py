@@ -62,3 +62,5 @@ class Assignment:
     variants: dict[str, dict[str, bytes]] = field(default_factory=dict)
     """Each variant's files, by its `solution`."""
     suites: dict[str, Suite] = field(default_factory=dict)
+    other_files: str = ""
+    """A digest of the other files under the reference's folder, which generators and checks may read."""
