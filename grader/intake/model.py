@@ -47,7 +47,11 @@ class Submission:
     """Why nothing could be read, in words for the student."""
     review: list[str] = field(default_factory=list)
     lms: dict[str, str] = field(default_factory=dict)
-    """What the LMS needs in order to take marks and feedback back."""
+    """What the LMS needs in order to take marks and feedback back, and what it says of lateness.
+
+    `late` is "yes" or "no". `extension` is a deadline in ISO form, or the LMS's own words if they cannot
+    be read. `extensions_differ` is there if that is only the latest of several, as in a team.
+    """
     left_out: dict[str, str] = field(default_factory=dict)
     """Files that were handed in but not read, with the reason."""
     bare: bool = False

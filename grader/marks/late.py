@@ -34,6 +34,12 @@ def penalty(rule: Late, submitted: datetime, extension: datetime | timedelta | N
     return Penalty("late", tidy(points), f"{days} {'day' if days == 1 else 'days'} late: {when}.")
 
 
+def is_later(rule: Late, time: datetime) -> bool:
+    """Whether it comes after the rule's deadline."""
+    zone = _zone(rule)
+    return _in_zone(time, zone).timestamp() > _in_zone(rule.deadline, zone).timestamp()
+
+
 def _zone(rule: Late) -> tzinfo:
     if rule.timezone is None:
         if rule.deadline.tzinfo is None:

@@ -98,7 +98,12 @@ def _charge_lateness(
     extension = _value(marks, "extension")
     settled = "penalty late" in marks
     if time is not None:
-        penalty = late.penalty(rule, time, extension if isinstance(extension, datetime | timedelta) else None)
+        if isinstance(extension, datetime | timedelta):
+            penalty = late.penalty(rule, time, extension)
+        else:
+            penalty, doubt = _after_lms_extension(rule, time, student.lms)
+            if doubt and not settled:
+                student.review.append(f"{doubt} Add an `extension` or a `late` row to decide otherwise.")
         if penalty and penalty.points:
             student.penalties.append(penalty)
         elif penalty and not settled:
@@ -108,6 +113,26 @@ def _charge_lateness(
             "The LMS says that it was late, but not by how much" if lms_says_late else "Its time is not known"
         )
         student.review.append(f"{known}, so no late penalty was applied. Add a `submitted` or a `late` row.")
+
+
+def _after_lms_extension(rule: Late, time: datetime, lms: dict[str, str]) -> tuple[Penalty | None, str]:
+    """The penalty that is left, and anything about the extension that a person should look at."""
+    in_full = late.penalty(rule, time)
+    if in_full is None or "extension" not in lms:
+        return in_full, ""
+    try:
+        until = datetime.fromisoformat(lms["extension"])
+    except ValueError:
+        unread = f"The LMS gives an extension until {lms['extension']!r}, which cannot be read as a time"
+        return None, f"{unread}, so no late penalty was applied."
+    # The LMS's own due date may be earlier than the rubric's, and an extension never takes time away.
+    if not late.is_later(rule, until):
+        return in_full, ""
+    penalty = late.penalty(rule, time, until)
+    if "extensions_differ" in lms:
+        differ = "Its rows in the LMS's worksheet do not all have the same extension"
+        return penalty, f"{differ}, and the latest was used: {until:%Y-%m-%d %H:%M}."
+    return penalty, ""
 
 
 def _doubts(sheet: Sheet, student: StudentResult) -> Iterator[str]:
