@@ -187,7 +187,9 @@ def _parser() -> argparse.ArgumentParser:
     sub.add_argument(
         "--gradebook", type=Path, required=True, metavar="FILE", help="as downloaded from the LMS"
     )
-    sub.add_argument("--out", type=Path, required=True, metavar="FILE")
+    sub.add_argument(
+        "--out", type=Path, required=True, metavar="FILE", help="a new file, or an earlier export to replace"
+    )
     sub.add_argument("--column", metavar="TITLE", help="the column to fill, if several could take the marks")
     actions = command("runtime", None, "list or install interpreters").add_subparsers(
         required=True, metavar="ACTION"

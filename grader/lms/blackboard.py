@@ -16,7 +16,9 @@ from grader.intake.limits import MEGABYTE
 from grader.intake.model import Member, Submission, Unreadable
 from grader.intake.unpack import read_uploads, some
 from grader.lms.items import Item
-from grader.lms.model import Column, Entry, Gradebook, Person, Platform
+from grader.lms.model import Claim, Column, Entry, Gradebook, Person, Platform
+from grader.lms.names import agree
+from grader.marks.results import StudentResult
 from grader.sheet.cells import folded, one_line, parse_time
 from grader.sheet.table import Table
 
@@ -54,10 +56,14 @@ def place(items: Sequence[Item]) -> tuple[list[Entry], list[Item]]:
             attempts[stored["head"]][stored["stamp"]].receipt = item
     receipts = {head: _receipt(own[max(own)].receipt, head) for head, own in attempts.items()}
     assignment = _assignment(receipts)
+    is_guessed = not any(receipt.username for receipt in receipts.values())
     entries = []
     for head, own in attempts.items():
         username = receipts[head].username or head.removeprefix(assignment)
-        entries.append(Entry(username, head, partial(_load, username, own, receipts[head])))
+        lms = {"platform": NAME, "key": username, "account": username}
+        if is_guessed:
+            lms["title"] = assignment
+        entries.append(Entry(username, head, partial(_load, lms, own, receipts[head])))
     return entries, left
 
 
@@ -95,11 +101,10 @@ def _receipt(member: Member | None, head: str) -> _Receipt:
     )
 
 
-def _load(username: str, attempts: dict[str, _Attempt], receipt: _Receipt) -> Submission:
+def _load(lms: dict[str, str], attempts: dict[str, _Attempt], receipt: _Receipt) -> Submission:
     stamp = max(attempts)
     uploads = attempts[stamp].uploads
-    lms = {"platform": NAME, "key": username, "account": username}
-    submission = Submission(username, name=receipt.name, account=receipt.username, lms=lms)
+    submission = Submission(lms["key"], name=receipt.name, account=receipt.username, lms=dict(lms))
     with suppress(ValueError):
         submission.submitted = receipt.submitted or datetime.strptime(stamp, "%Y-%m-%d-%H-%M-%S")
     if lost := [name for stored, name in receipt.originals.items() if stored not in uploads]:
@@ -147,10 +152,27 @@ def read_gradebook(table: Table) -> Gradebook:
     return Gradebook(people, columns)
 
 
+def find(student: StudentResult, book: Gradebook) -> Claim:
+    username = student.lms.get("key", "")
+    people = []
+    for person in book.with_key(username):
+        # 0123 may be what a spreadsheet made 123 of, or may be somebody else.
+        has_names = bool(student.name and person.name)
+        if person.key == username or not has_names or agree(student.name, person.name):
+            people.append(person)
+    # With no receipts, the start of a username may have been taken for the end of the title.
+    title_parts = student.lms.get("title", "").split("_")[1:-1]
+    for part in reversed(title_parts):
+        username = f"{part}_{username}"
+        people += book.with_key(username)
+    return Claim(people)
+
+
 PLATFORM = Platform(
     NAME,
     place,
     is_header,
     read_gradebook,
+    find,
     upload="Upload it in the Grade Center, under Work Offline. Blackboard takes no feedback files in bulk.",
 )

@@ -13,7 +13,7 @@ from grader.intake.model import Member, Unreadable
 from grader.intake.unpack import some
 from grader.lms import plain
 from grader.lms.items import Folder, Item, items_in_zip, items_on_disk
-from grader.lms.model import Download, Entry, platforms
+from grader.lms.model import SHARED_ID, Download, Entry, platforms
 from grader.sheet.cells import one_line
 
 __all__ = ["Download", "Entry", "open_download"]
@@ -105,7 +105,7 @@ def _distinct(entries: Sequence[Entry]) -> list[Entry]:
     distinct = []
     for student, group in sharing.items():
         free = (name for number in itertools.count(2) if (name := f"{student} ({number})") not in sharing)
-        flag = f"Several submissions have the id {student}: {some(e.source for e in group)}."
+        flag = f"{SHARED_ID} {student}: {some(e.source for e in group)}."
         for entry, name in zip(group, itertools.chain([student], free), strict=False):
             distinct.append(
                 replace(entry, id=name, review=(*entry.review, flag) if len(group) > 1 else entry.review)

@@ -1,16 +1,16 @@
 """Fills in the instructor's own gradebook file, and packs the feedback for the LMS."""
 
-import io
-import zipfile
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from grader.errors import GraderError
-from grader.files import write_whole
 from grader.intake.unpack import some
+from grader.lms.destination import Destination
+from grader.lms.feedback import WRITERS, Feedback, kind_of, zipped
 from grader.lms.gradebook import choose_column, decimal_mark, maximum_of, open_gradebook
 from grader.lms.match import Pair, label, pair_up
-from grader.lms.model import Column, Platform, platforms
+from grader.lms.model import Column, NoFeedback, Platform, platform_named
 from grader.marks.results import Results, StudentResult
 from grader.sheet.cells import one_line, parse_number, show_number
 from grader.sheet.table import Table
@@ -22,28 +22,44 @@ def export(
     results: Results, students_folder: Path, gradebook: Path, out: Path, column: str | None = None
 ) -> list[str]:
     """Returns the lines to print. Nothing is written if there is an error."""
+    inputs = {"the gradebook that is being read": gradebook}
+    if results.marks_file:
+        inputs["the marks file"] = students_folder.parent / results.marks_file
+    destination = Destination(out, inputs)
     table, book, platform = open_gradebook(gradebook, column)
     target = choose_column(table, book.columns, column, [results.title, results.assignment])
-    pairs, unpaired = pair_up(results.students, book.people, platform.name if platform else None)
+    pairs, unpaired = pair_up(results.students, book, platform)
     if not pairs:
+        reasons = "".join(f"\n  {one_line(line)}" for line in unpaired[:5])
         raise GraderError(
-            f"None of the students ({some(student.id for student in results.students)}) could be matched to "
-            f"a row of {gradebook}. Download the gradebook of the same assignment from the same LMS."
+            f"None of the students could be matched to a row of {gradebook}. "
+            f"Download the gradebook of the same assignment from the same LMS.{reasons}"
         )
     due = [(s, p) for s, p in pairs if s.score is not None and p.row[target.index].lower() not in _EXCUSED]
     remarks = [*_scaling(pairs[0][0], target), *_remarks(pairs, target), *unpaired]
     if any(student.score is None for student, _ in pairs):
         remarks.append("Give the open marks in the marks file, then run `grader grade` and export again.")
     _fill(table, target, due, decimal_mark(book))
-    platform = platform or next((p for p in platforms() if p.name == pairs[0][0].lms.get("platform")), None)
-    pages, pageless = _pages(due, platform)
-    feedback = out.with_name(f"{out.stem}-feedback.zip")
-    _write(out, table.to_bytes(), feedback, _zip(pages, students_folder) if pages else None)
+
+    platform = platform or platform_named(pairs[0][0].lms.get("platform"))
+    recipients, left_out = _recipients(due, platform)
+    files = {}
+    pages = []
+    for name, student in recipients.items():
+        page = _read_page(students_folder / student.page)
+        write = WRITERS[kind_of(name) or ".html"]
+        files[name] = write(Feedback(results.title or results.assignment, student, page))
+        pages.append(page)
+    remarks += left_out
+    remarks += destination.write(table.to_bytes(), zipped(files) if files else None, pages)
+
     lines = [f"Wrote {len(due)} of {len(book.people)} marks to {out}, under {target.title!r}."]
-    lines += [f"Wrote {len(pages)} feedback pages to {feedback}."] if pages else []
-    return [
-        one_line(line) for line in [*lines, *remarks, *pageless, *([platform.upload] if platform else [])]
-    ]
+    if files:
+        lines.append(f"Wrote {len(files)} feedback pages to {destination.feedback}.")
+    lines += remarks
+    if platform:
+        lines.append(platform.upload)
+    return [one_line(line) for line in lines]
 
 
 def _mark(student: StudentResult, column: Column) -> float:
@@ -85,35 +101,28 @@ def _remarks(pairs: Sequence[Pair], column: Column) -> Iterator[str]:
                 yield f"{who}: {person.remark}"
 
 
-def _pages(pairs: Sequence[Pair], platform: Platform | None) -> tuple[dict[str, str], list[str]]:
-    """The page for each name in the zip, and a line on those who can have none."""
+def _recipients(
+    pairs: Sequence[Pair], platform: Platform | None
+) -> tuple[dict[str, StudentResult], list[str]]:
+    """Whose feedback goes under each name in the zip, and lines on those who can have none."""
     if platform is None or platform.feedback_name is None:
         return {}, []
-    names = [(platform.feedback_name(student, person), student) for student, person in pairs]
-    without = [student.id for name, student in names if not name]
-    remark = f"{platform.name} takes feedback only for files uploaded there, so none for: {some(without)}"
-    return {name: student.page for name, student in names if name}, [remark] if without else []
+    recipients = {}
+    left_out = defaultdict(list)
+    for student, person in pairs:
+        try:
+            # The members of a team all give one name, so it gets one file.
+            recipients[platform.feedback_name(student, person)] = student
+        except NoFeedback as reason:
+            left_out[str(reason)].append(student.id)
+    lines = []
+    for why, students in left_out.items():
+        who = some(dict.fromkeys(students), most=20)
+        lines.append(f"No feedback file for {who}: {why}.")
+    return recipients, lines
 
 
-def _zip(pages: dict[str, str], folder: Path) -> bytes:
-    packed = io.BytesIO()
-    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, page in pages.items():
-            if not (folder / page).is_file():
-                raise GraderError(f"The feedback page {folder / page} is missing. Run `grader grade` again.")
-            archive.writestr(name, (folder / page).read_bytes())
-    return packed.getvalue()
-
-
-def _write(out: Path, gradebook: bytes, feedback: Path, pages: bytes | None) -> None:
-    try:
-        out.parent.mkdir(parents=True, exist_ok=True)
-        write_whole(out, gradebook)
-        if pages is None:
-            feedback.unlink(missing_ok=True)  # An earlier export's would no longer agree with the marks.
-        else:
-            write_whole(feedback, pages)
-    except OSError as error:
-        raise GraderError(
-            f"{out} cannot be written: {error.strerror}. Close it, or choose another --out."
-        ) from error
+def _read_page(path: Path) -> bytes:
+    if not path.is_file():
+        raise GraderError(f"The feedback page {path} is missing. Run `grader grade` again.")
+    return path.read_bytes()

@@ -16,7 +16,12 @@ _PAPERWORK = re.compile(
     r"[^.]*\.(?:txt|json)|.*\.(?:csv|tsv|xlsx?|ods|md|ya?ml|log)|readme|index\.html", re.I
 )
 _ACCOUNT = re.compile(r"\bid\b|_id|user|login|mail|account|student|number", re.IGNORECASE)
-_NAMES = {"name", "fullname", "firstname", "lastname", "surname"}
+_NOT_THEIR_OWN = re.compile(
+    r"\b(?:group|team|section|course|class|lab|seat|room|phone|tutor|teacher|marker|grader|supervisor|partner"
+    r"|parent|attempt|mark|grade|score|point|total|number of)s?\b"
+)
+_PARTS_OF_NAMES = {"firstname", "lastname", "surname"}
+_NAMES = {"name", "fullname", *_PARTS_OF_NAMES}
 
 
 def is_paperwork(item: Item) -> bool:
@@ -40,13 +45,26 @@ def place(items: Sequence[Item]) -> tuple[list[Entry], list[Item]]:
 def read_gradebook(table: Table) -> Gradebook:
     """The first cell may be a label and a number, as in a worksheet whose headings are translated."""
     headings = list(enumerate(table.header.cells))
-    accounts = [column for column, heading in headings if column == 0 or _ACCOUNT.search(heading)]
+    accounts = _account_columns(table.header.cells)
     names = [column for column, heading in headings if folded(heading) in _NAMES]
     people = []
     for row in table.body:
-        numbered = re.fullmatch(r"\D{5,}(\d+)", row[0])
+        numbered = re.fullmatch(r"(\D{5,})(\d+)", row[0])
+        alias, key = numbered.groups() if numbered else ("", "")
         name = " ".join(row[column] for column in names)
-        people.append(
-            Person(row, numbered[1] if numbered else "", name, [row[column] for column in accounts])
-        )
+        people.append(Person(row, key, name, [row[column] for column in accounts], alias=alias))
     return Gradebook(people, [Column(column, heading) for column, heading in headings])
+
+
+def _account_columns(headings: Sequence[str]) -> list[int]:
+    """Those that say who a row is: "Student number" does, and "Group number" or "Tutor email" does not."""
+    columns = []
+    for column, heading in enumerate(headings):
+        words = heading.lower().replace("_", " ")
+        if _ACCOUNT.search(heading) and not _NOT_THEIR_OWN.search(words):
+            columns.append(column)
+    # The first column says so whatever its heading, unless it is half of a name and there are ids.
+    is_half_a_name = folded(headings[0]) in _PARTS_OF_NAMES
+    if 0 not in columns and not (is_half_a_name and columns):
+        columns.insert(0, 0)
+    return columns

@@ -62,6 +62,15 @@ def test_only_the_marks_change(tmp_path):
     assert not list(tmp_path.glob("*.zip"))
 
 
+def test_without_receipts_the_end_of_a_username_is_not_taken_for_another(tmp_path):
+    files = {"HW_s_zoe_attempt_2024-03-05-23-41-07_a.py": RIGHT}
+    students = marked(download(tmp_path, files)[0])
+    book = "Username,HW [Total Pts: 10 Score] |1\ns_zoe,{}\n"
+    assert exported(tmp_path, students, book.format(""))[0] == book.format(7.5)
+    with pytest.raises(GraderError, match="ambiguous"):
+        exported(tmp_path, students, book.format("") + "zoe,\n")
+
+
 def test_a_column_of_percentages_is_refused(tmp_path):
     students = marked(download(tmp_path, BLACKBOARD)[0])
     with pytest.raises(GraderError, match="display to Score"):
