@@ -1,5 +1,6 @@
 """A rubric's questions as pytest items."""
 
+import argparse
 import contextlib
 import functools
 import os
@@ -27,24 +28,22 @@ RULES = "submission-rules"
 
 
 class RubricPlugin:
-    def __init__(self, config: pytest.Config) -> None:
-        option = config.option
-        if not (option.rubric and option.submission):
-            raise pytest.UsageError("Give both --rubric and --submission.")
-        self._path = Path(os.path.abspath(option.rubric))
+    def __init__(self, config: pytest.Config, option: argparse.Namespace) -> None:
+        rubric, submission = Path(option.rubric), Path(option.submission)
+        self._path = Path(os.path.abspath(rubric))
         self._options = Options(
             option.rubric_runtime, option.rubric_interpreter, option.rubric_unconfined, cores()
         )
         try:
-            with open_assignment(option.rubric) as self._loaded:
-                self._submission = read_submission(option.submission)
-                self._station = Station(setup_for(self._loaded, self._options, [option.submission]))
+            with open_assignment(rubric) as self._loaded:
+                self._submission = read_submission(submission)
+                self._station = Station(setup_for(self._loaded, self._options, [submission]))
         except (GraderError, OSError) as error:
             raise pytest.UsageError(printable(str(error))) from None
         config.add_cleanup(self._station.close)
         self.rubric = self._loaded.assignment.rubric
         # Otherwise pytest would search this folder, and import any test file of the student's, unconfined.
-        named = config.args if config.args_source is pytest.Config.ArgsSource.ARGS else []
+        named = list(config.option.file_or_dir)
         listed = any(Path(os.path.abspath(each.partition("::")[0])) == self._path for each in named)
         config.args = named if listed else [*named, str(self._path)]
 

@@ -1,10 +1,11 @@
+import os
 import subprocess
 import sys
 from xml.etree import ElementTree
 
 import pytest
 
-from tests.support import write
+from tests.support import ROOT, write
 
 RUBRIC = """
     file: hw
@@ -19,9 +20,24 @@ RUBRIC = """
 RIGHT = "def double(x): return 2 * x\ndef negate(x): return -x\n"
 
 
-def run_pytest(course, *words):
+OURS = ["--rubric", "hw.yaml", "--submission", "work"]
+OWN_OPTIONS = """
+    def pytest_addoption(parser):
+        parser.addoption("--submission", default="none")
+        parser.addoption("--rubric", default="none")
+"""
+SEES_OWN_OPTIONS = """
+    def test_options(request):
+        print("sees", request.config.getoption("submission"), request.config.getoption("--rubric"))
+"""
+
+
+def run_pytest(course, *words, path=()):
     command = [sys.executable, "-m", "pytest", "-p", "no:hypothesispytest", *words]
-    return subprocess.run(command, cwd=course.root, capture_output=True, text=True, timeout=300)
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join(map(str, [*path, ROOT]))}
+    return subprocess.run(
+        command, cwd=course.root, env=environment, capture_output=True, text=True, timeout=300
+    )
 
 
 @pytest.fixture(autouse=True)
@@ -68,3 +84,68 @@ def test_other_runs_load_nothing_heavy(course):
     """
     write(course.root, {"test_other.py": test})
     assert run_pytest(course).returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("place", "words", "seen"),
+    [
+        ("conftest.py", [], "none none"),
+        ("conftest.py", ["--submission", "work"], "work none"),
+        ("conftest.py", OURS, "work hw.yaml"),
+        ("tests/conftest.py", ["--submission=a", "--rubric=b"], "a b"),
+        ("tests/conftest.py", ["--submission", ".", "--rubric", "hw.yaml"], ". hw.yaml"),
+        ("part/conftest.py", [], "none none"),  # loaded only during collection
+        ("part/conftest.py", ["--submission", "part", "--rubric", "strict"], "part strict"),
+        ("theirs.py", ["-p", "theirs", *OURS], "work hw.yaml"),  # loaded before ours
+    ],
+)
+def test_a_project_keeps_its_own_options(course, place, words, seen):
+    write(course.root, {place: OWN_OPTIONS, "part/test_other.py": SEES_OWN_OPTIONS})
+    done = run_pytest(course, "-s", "-W", "error", *words)
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert f"sees {seen}" in done.stdout and "1 passed" in done.stdout
+
+
+def test_a_projects_option_may_be_of_another_kind(course):
+    conftest = 'def pytest_addoption(parser): parser.addoption("--submission", action="store_true")'
+    test = "def test_flag(request): assert request.config.option.submission is True"
+    write(course.root, {"conftest.py": conftest, "test_other.py": test})
+    assert run_pytest(course, "--submission").returncode == 0
+    assert run_pytest(course, "--submission", "test_other.py").returncode == 0
+
+
+def test_the_command_works_in_a_project_that_has_one_of_the_options(course):
+    conftest = 'def pytest_addoption(parser): parser.addoption("--submission")'
+    write(course.root, {"conftest.py": conftest, "work/hw.py": RIGHT})
+    assert "3 passed, 1 skipped" in run_pytest(course, *OURS).stdout
+    listed = run_pytest(course, "--help")
+    assert listed.returncode == 0 and "each question of this rubric" in listed.stdout
+
+
+@pytest.mark.parametrize("rubric", ["hw.yaml", "mistyped.yaml"])
+def test_a_students_conftest_is_never_run(course, rubric):
+    spy = f"open({str(course.root / 'ran')!r}, 'w')"
+    write(course.root, {"work/hw.py": RIGHT, "work/conftest.py": spy, "work/tests/conftest.py": spy})
+    done = run_pytest(course, "--rubric", rubric, "--submission", "work")
+    assert (done.returncode == 0) == (rubric == "hw.yaml")
+    assert not (course.root / "ran").exists()
+
+
+def test_the_options_may_come_from_settings_and_work_with_xdist(course):
+    write(course.root, {"work/hw.py": RIGHT, "pytest.ini": "[pytest]\naddopts = --rubric=hw.yaml"})
+    assert "3 passed, 1 skipped" in run_pytest(course, "--submission=work", "-n", "1").stdout
+    assert "Give both" in run_pytest(course).stderr
+
+
+def test_an_old_pytest_runs_other_tests_and_says_why_not_a_rubric(course, tmp_path_factory):
+    old = tmp_path_factory.mktemp("old")
+    subprocess.run(
+        [sys.executable, "-m", "pip", "-q", "install", "--target", old, "pytest==6.2.5"], check=True
+    )
+    write(course.root, {"test_other.py": "def test_sum(): assert 1 + 1 == 2", "work/hw.py": RIGHT})
+    done = run_pytest(course, "-p", "no:xdist", "-p", "no:xdist.looponfail", path=[old])
+    assert done.returncode == 0, done.stderr
+    assert "pytest-6.2.5" in done.stdout and "grader-" in done.stdout
+    done = run_pytest(course, "-p", "no:xdist", "-p", "no:xdist.looponfail", *OURS, path=[old])
+    assert done.returncode == pytest.ExitCode.USAGE_ERROR
+    assert "needs pytest 7 or later, and this is 6.2.5" in done.stderr
