@@ -1,9 +1,11 @@
 """Reading, writing and fingerprinting files."""
 
+import contextlib
 import hashlib
 import os
+import re
 import uuid
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 import charset_normalizer
@@ -25,12 +27,36 @@ def decode(data: bytes) -> str:
 
 def write_whole(path: Path, data: bytes) -> None:
     """Replace `path` in one step, so that no reader and no crash sees half a file."""
+    with staged(path, data) as partial:
+        os.replace(partial, path)
+
+
+@contextlib.contextmanager
+def staged(path: Path, data: bytes) -> Iterator[Path]:
+    """A file beside `path` that holds `data`, ready to take its place."""
     partial = path.with_name(f".{uuid.uuid4().hex}.partial")
     try:
         partial.write_bytes(data)
-        os.replace(partial, path)
+        yield partial
     finally:
         partial.unlink(missing_ok=True)
+
+
+def is_partial(path: Path) -> bool:
+    """Whether `staged` made it. Other programs name their unfinished files much the same."""
+    return re.fullmatch(r"\.[0-9a-f]{32}\.partial", path.name) is not None and is_plain_file(path)
+
+
+def is_plain_file(path: Path) -> bool:
+    """grader makes no links, so a link is always somebody else's."""
+    return path.is_file() and not path.is_symlink()
+
+
+def holds_something(path: Path) -> bool:
+    """Whether writing there would cost anything: true of all but an absent or empty file."""
+    if is_plain_file(path):
+        return path.stat().st_size > 0
+    return os.path.lexists(path)
 
 
 def digest(*parts: bytes | str) -> str:

@@ -28,7 +28,7 @@ _SCRIPTS = {"setup.sh": "setup.sh", "run_autograder": "run_autograder", "__main_
 
 
 def write_bundle(rubric: Path, out: Path, options: Options) -> None:
-    archive.require_suffix(out, ".zip")
+    archive.require_destination(out, ".zip")
     with open_assignment(rubric) as loaded:
         files = pack(build_public(loaded, options), PUBLIC)
     assignment = loaded.assignment

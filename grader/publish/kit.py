@@ -21,7 +21,7 @@ publish/__init__.py publish/package.py publish/selfcheck.py publish/student.py p
 
 
 def write_kit(rubric: Path, out: Path, options: Options) -> None:
-    archive.require_suffix(out, ".pyz")
+    archive.require_destination(out, ".pyz")
     with open_assignment(rubric) as loaded:
         package = build_public(loaded, options)
     files = archive.code(_CARRIED.split()) | pack(package, PUBLIC)

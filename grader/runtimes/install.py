@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import os
 import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -9,9 +10,12 @@ from pathlib import Path
 from filelock import FileLock
 
 from grader.errors import GraderError
-from grader.files import write_whole
+from grader.files import holds_something, write_whole
 from grader.runtimes.catalogue import NAMES, find_interpreter, install_folder, runtime_class
 from grader.sandbox.policy import Sandbox
+
+_BEGUN = ".grader"
+"""Marks a folder as ours before anything is in it, so that an interrupted install can go on."""
 
 
 def install(name: str, packages: Sequence[str]) -> Path:
@@ -20,9 +24,12 @@ def install(name: str, packages: Sequence[str]) -> Path:
     if name == "python3":
         raise GraderError("python3 is the Python that runs grader. Name another with --interpreter.")
     folder = install_folder(name)
+    lock = folder.parent / f"{name}.lock"
+    _require_ours(folder, lock)
     folder.mkdir(parents=True, exist_ok=True)
+    (folder / _BEGUN).touch()
     record = folder / "installed"
-    with FileLock(folder.parent / f"{name}.lock"):
+    with FileLock(lock):
         before = set(record.read_text().split()) if record.exists() else set()
         wanted = before | set(specs)
         if wanted != before:
@@ -30,6 +37,24 @@ def install(name: str, packages: Sequence[str]) -> Path:
             asyncio.run(_install(sorted(wanted), folder))
             write_whole(record, "\n".join(sorted(wanted)).encode())
     return folder
+
+
+def _require_ours(folder: Path, lock: Path) -> None:
+    """The installer overwrites files, and removes every package that it was not asked for."""
+    finished = (folder / "installed").is_file() and (folder / "conda-meta").is_dir()
+    if finished or (folder / _BEGUN).is_file():
+        return
+    is_empty_folder = folder.is_dir() and not any(folder.iterdir())
+    if os.path.lexists(folder) and not is_empty_folder:
+        taken = folder
+    elif holds_something(lock):
+        taken = lock
+    else:
+        return
+    raise GraderError(
+        f"{taken} exists, and is not a runtime that grader installed. "
+        "Move it away, or set GRADER_RUNTIMES to another folder."
+    )
 
 
 async def _install(specs: list[str], folder: Path) -> None:

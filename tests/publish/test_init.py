@@ -5,6 +5,7 @@ import sys
 import zipfile
 
 import jsonschema
+import pytest
 import yaml
 
 from tests.support import ROOT, files_in, grade, grader, grader_process
@@ -47,3 +48,13 @@ def test_nothing_is_overwritten(tmp_path):
     assert (ran.status, "already holds rubric.schema.json" in ran.err) == (2, True)
     assert files_in(tmp_path) == {"rubric.schema.json": b"mine"}
     assert not (tmp_path / "rubrics").exists()
+
+
+@pytest.mark.parametrize(
+    "make", [lambda path: path.write_text("mine"), lambda path: path.symlink_to("absent")]
+)
+def test_nothing_is_written_if_a_folders_name_is_taken(tmp_path, make):
+    make(tmp_path / "submissions")
+    ran = grader("init", tmp_path)
+    assert ran.status == 2 and "already holds submissions" in ran.err
+    assert [path.name for path in tmp_path.iterdir()] == ["submissions"]
