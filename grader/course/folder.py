@@ -1,21 +1,37 @@
-"""The output folder. All of it can be rebuilt, and each file is written whole or not at all."""
+"""The output folder. Each file is written whole or not at all, and only grader's own are replaced or deleted."""
 
 import contextlib
 import json
+import os
+import re
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TypeVar
 
 from filelock import FileLock, Timeout
 from pydantic import TypeAdapter, ValidationError
 
+from grader.course.identity import Identity, identity_of
 from grader.errors import GraderError
-from grader.files import digest, write_whole
+from grader.files import digest, holds_something, is_partial, is_plain_file, write_whole
 from grader.marks.findings import Findings
 from grader.marks.results import FORMAT, Results
+from grader.reports.grades import grades_csv
+from grader.reports.kept import Kept
+from grader.sheet.saving import contents, fingerprint
 
 _LOCK = ".lock"
-_WRITTEN = ("results.json", "grades.csv", "index.html", "students", "suite", "findings")
+_MARKER = "findings/.grader"
+"""Every results folder has it, also one from before there was a note."""
+_NOTE = ".grader.json"
+_NOTE_FORMAT = 1
+_FILES = ("results.json", "grades.csv", "index.html")
+_FOLDERS = ("students", "similar", "suite", "findings")
+_FINDINGS_NAME = re.compile(r"[0-9a-f]{24}\.json")
+_SUITE_START = b"grader suite "
+
+_Content = TypeVar("_Content")
 
 
 @dataclass
@@ -24,20 +40,38 @@ class _Stored:
     findings: Findings
 
 
-_RESULTS, _STORED = TypeAdapter(Results), TypeAdapter(_Stored)
+@dataclass
+class _Note:
+    """Is written before anything else, so that even an interrupted run's folder says whose it is."""
+
+    format: int
+    assignment: Identity
+    written: dict[str, str] = field(default_factory=dict)
+    """A digest of each file that cannot carry a seal of its own, as the pages do."""
+
+
+_RESULTS, _STORED, _NOTED = TypeAdapter(Results), TypeAdapter(_Stored), TypeAdapter(_Note)
 
 
 def read_results(folder: Path) -> Results | None:
-    path = folder / "results.json"
+    return _read(folder / "results.json", _RESULTS, FORMAT)
+
+
+def _read_note(folder: Path) -> _Note | None:
+    return _read(folder / _NOTE, _NOTED, _NOTE_FORMAT)
+
+
+def _read(path: Path, adapter: TypeAdapter[_Content], newest: int) -> _Content | None:
     if not path.exists():
         return None
     data = path.read_bytes()
     try:
-        if (version := json.loads(data)["format"]) > FORMAT:
+        version = json.loads(data)["format"]
+        if version > newest:
             raise GraderError(
                 f"{path} has format {version}, which is newer than this grader reads. Upgrade grader."
             )
-        return _RESULTS.validate_json(data)
+        return adapter.validate_json(data)
     except (ValueError, KeyError, TypeError):
         raise GraderError(
             f"{path} is damaged, or is not grader's. Move it away, or choose another folder."
@@ -46,19 +80,74 @@ def read_results(folder: Path) -> Results | None:
 
 def finished_results(folder: Path) -> Results:
     """Results that are fit to hand out: no entry has been typed since they were worked out."""
-    if not (results := read_results(folder)):
+    results = read_results(folder)
+    if not results:
         raise GraderError(f"{folder} holds no results.json. Give the --out folder of `grader grade`.")
     marks = (folder / results.marks_file).resolve()
-    if marks.is_file() and digest(marks.read_bytes()) != results.marks_digest:
+    if marks.is_file() and fingerprint(contents(marks)) != results.marks_digest:
         raise GraderError(f"{marks} has changed since the last run. Run `grader grade` again, then export.")
     return results
 
 
+def owner_of(folder: Path) -> Identity | None:
+    note = _read_note(folder)
+    if note:
+        return note.assignment.found_in(folder)
+    results = read_results(folder)
+    if results:
+        return identity_of(results)
+    return None
+
+
+def stored_suites(folder: Path) -> list[str]:
+    """The questions that have a suite there."""
+    return sorted(path.stem for path in (folder / "suite").glob("*.suite") if _is_suite(path))
+
+
+def could_write(folder: Path, path: Path) -> bool:
+    """Whether a run may need `path` for a file or folder of its own."""
+    folder, path = folder.resolve(), path.resolve()
+    if folder.is_relative_to(path):
+        return True
+    name = path.name.lower()  # some file systems ignore case
+    if path.parent == folder:
+        return name in (*_FILES, *_FOLDERS, _LOCK, _NOTE, Kept.FOLDER)
+    in_our_folder = any(path.parent == (folder / each).resolve() for each in _FOLDERS)
+    return in_our_folder and name.endswith((".html", ".json", ".suite"))
+
+
 class Folder:
+    """A results folder while one run holds it.
+
+    People put their own files among ours, and edit ours. A file that is no longer needed is deleted only if it is
+    recognisably ours. Any other that is in the way of a new one goes to `kept`.
+    """
+
     def __init__(self, path: Path) -> None:
         self.path = path
         self.suites = path / "suite"
         self.previous = read_results(path)
+        self.kept = Kept(path)
+        self._note = _read_note(path)
+        self._stale_suites: set[str] = set()
+
+    def claim(self, assignment: Identity) -> None:
+        """Makes the folder this assignment's. It comes before any other writing."""
+        earlier = set(self._note.assignment.automatic) if self._note else set()
+        if self.previous:
+            earlier.update(identity_of(self.previous).automatic)
+        self._stale_suites = earlier - set(assignment.automatic)
+
+        self._note = _Note(_NOTE_FORMAT, assignment.stored_in(self.path), self._written())
+        self._write_note()
+        if self.previous and not self._is_as_written("results.json"):
+            self.previous.compared = ""  # so that an edited ranking is not carried over
+        (self.path / "findings").mkdir(mode=0o700, exist_ok=True)
+        (self.path / _MARKER).touch()
+        for name in assignment.automatic:
+            suite = self.suites / f"{name}.suite"
+            if not _is_suite(suite):
+                self.kept.take(suite)
 
     def findings(self, student: str) -> Findings | None:
         try:
@@ -71,13 +160,52 @@ class Folder:
         write_whole(self._file(student), _STORED.dump_json(_Stored(FORMAT, findings)))
 
     def write_results(self, results: Results) -> None:
-        write_whole(self.path / "results.json", _RESULTS.dump_json(results, indent=1))
+        self._replace("grades.csv", grades_csv(results))
+        self._replace("results.json", _RESULTS.dump_json(results, indent=1))
 
-    def forget_all_but(self, students: Collection[str]) -> None:
-        kept = {self._file(student) for student in students}
-        stale = [path for path in (self.path / "findings").glob("*.json") if path not in kept]
-        for path in [*stale, *self.path.glob(".*.partial"), *self.path.glob("*/.*.partial")]:
-            path.unlink()
+    def remove_stale(self, students: Collection[str]) -> None:
+        """Removes other students' findings, former questions' suites, and what a crash left half written."""
+        current = {self._file(student) for student in students}
+        for path in list((self.path / "findings").iterdir()):
+            if path not in current and _FINDINGS_NAME.fullmatch(path.name) and is_plain_file(path):
+                path.unlink()
+        for name in self._stale_suites.intersection(stored_suites(self.path)):
+            (self.suites / f"{name}.suite").unlink()
+        for folder in (".", *_FOLDERS):
+            for path in list((self.path / folder).glob(".*")):
+                if is_partial(path):
+                    path.unlink()
+
+    def _written(self) -> dict[str, str]:
+        if self._note:
+            return self._note.written
+        if not self.previous:
+            return {}
+        # Without a note, the results are taken as they are, and tell what the table was.
+        return {
+            "results.json": digest((self.path / "results.json").read_bytes()),
+            "grades.csv": digest(grades_csv(self.previous)),
+        }
+
+    def _is_as_written(self, name: str) -> bool:
+        path = self.path / name
+        if not self._note or not is_plain_file(path):
+            return False
+        return digest(path.read_bytes()) == self._note.written.get(name)
+
+    def _replace(self, name: str, data: bytes) -> None:
+        assert self._note, "the folder has been claimed"
+        path = self.path / name
+        is_up_to_date = is_plain_file(path) and path.read_bytes() == data
+        if not is_up_to_date and not self._is_as_written(name):
+            self.kept.take(path)
+        write_whole(path, data)
+        self._note.written[name] = digest(data)
+        self._write_note()
+
+    def _write_note(self) -> None:
+        assert self._note, "the folder has been claimed"
+        write_whole(self.path / _NOTE, _NOTED.dump_json(self._note, indent=1))
 
     def _file(self, student: str) -> Path:
         return self.path / "findings" / f"{digest(student)}.json"
@@ -88,11 +216,9 @@ def open_folder(path: Path) -> Iterator[Folder]:
     """The folder, held against other runs."""
     if path.exists() and not path.is_dir():
         raise GraderError(f"{path} is a file. Give a folder for the results.")
-    ours = read_results(path) or (path / "findings" / ".grader").exists()
-    if not ours and (taken := [name for name in _WRITTEN if (path / name).exists()]):
-        raise GraderError(
-            f"{path} already holds {taken[0]}, which grader did not write. Choose another folder."
-        )
+    ours = _read_note(path) or read_results(path) or (path / _MARKER).exists()
+    if not ours:
+        _require_free_names(path)
     path.mkdir(parents=True, exist_ok=True)
     try:
         lock = FileLock(path / _LOCK).acquire(timeout=0)
@@ -101,6 +227,21 @@ def open_folder(path: Path) -> Iterator[Folder]:
             f"Another run is writing to {path}. Wait for it, or choose another folder."
         ) from None
     with lock:
-        (path / "findings").mkdir(mode=0o700, exist_ok=True)
-        (path / "findings" / ".grader").touch()
         yield Folder(path)
+
+
+def _require_free_names(folder: Path) -> None:
+    taken = [name for name in (*_FILES, *_FOLDERS, _NOTE) if os.path.lexists(folder / name)]
+    if holds_something(folder / _LOCK):
+        taken.append(_LOCK)
+    if taken:
+        raise GraderError(
+            f"{folder} already holds {taken[0]}, which grader did not write. Choose another folder."
+        )
+
+
+def _is_suite(path: Path) -> bool:
+    if not is_plain_file(path):
+        return False
+    with path.open("rb") as file:
+        return file.read(len(_SUITE_START)) == _SUITE_START

@@ -7,26 +7,27 @@ from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
-from grader.course import copies
+from grader.course import claims, copies
 from grader.course.assignment import open_assignment
-from grader.course.folder import Folder, open_folder
+from grader.course.folder import Folder, could_write, open_folder
+from grader.course.identity import identify
 from grader.course.parallel import Tasks, run_tasks
 from grader.course.station import Options, Station, setup_for
 from grader.course.suites import obtain_suites
 from grader.errors import GraderError
 from grader.examine.plan import Planner
-from grader.files import digest, digest_files, write_whole
+from grader.files import digest_files
 from grader.lms.download import Entry, open_download
 from grader.marks.findings import Findings
 from grader.marks.results import FORMAT, Results
 from grader.marks.tally import excuse_common_bodies, tally
 from grader.reports import summary
-from grader.reports.grades import grades_csv
-from grader.reports.pages import write_pages
+from grader.reports.pages import Pages, write_pages
 from grader.reports.terminal import announce_building
 from grader.sheet.apply import apply
 from grader.sheet.prefill import prefill
 from grader.sheet.read import read_sheet
+from grader.sheet.saving import contents, fingerprint
 from grader.suite.model import Assignment
 
 
@@ -42,16 +43,34 @@ class _Student:
 
 
 def grade(
-    rubric: Path, submissions: Path, out: Path, marks: Path | None, options: Options, scheduler: str | None
+    rubric: Path,
+    submissions: Path,
+    out: Path,
+    marks: Path | None,
+    options: Options,
+    scheduler: str | None,
+    same_assignment: bool = False,
 ) -> None:
+    """With `same_assignment`, the folder and the marks file become this rubric's, whoever's they were."""
     marks = _marks_file(submissions, out, marks)
     with contextlib.ExitStack() as stack:
         loaded = stack.enter_context(open_assignment(rubric))
         assignment = loaded.assignment
         download = stack.enter_context(open_download(submissions))
+        identity = identify(loaded, download.entries)
+        if not same_assignment:
+            claims.require_own_folder(out, identity)
+            claims.require_own_marks(marks, out, identity, download.entries)
         ids = [entry.id for entry in download.entries]
         read_sheet(marks, assignment.rubric, ids)  # a bad row should stop the run now, not at its end
+
         folder = stack.enter_context(open_folder(out))
+        stack.callback(summary.print_kept, folder.kept.moved)  # also if the run is interrupted
+        if not same_assignment:
+            claims.require_own_folder(out, identity)  # another run may have had it until now
+        claims.claim_marks(marks, identity)
+        folder.claim(identity)
+
         station = stack.enter_context(
             contextlib.closing(Station(setup_for(loaded, options, [submissions, out, marks])))
         )
@@ -60,11 +79,17 @@ def grade(
         students = [_survey(entry, planner, folder) for entry in download.entries]
         waiting = [student for student in students if student.findings is None]
         _examine(waiting, planner, folder, station, options, scheduler)
+
+        # The file may have been made during the run, even by another assignment's.
+        claims.require_own_marks(marks, out, identity, download.entries)
         results = _mark(students, assignment, marks)
+        claims.claim_marks(marks, identity)
         results.unplaced = download.unplaced
         results.runtimes = {name: each.installation.version for name, each in station.runtimes.opened.items()}
         _publish(results, {s.entry.id: s.findings or Findings() for s in students}, assignment, folder, marks)
         summary.print_class(results, folder.previous, len(waiting), out, marks)
+        if fingerprint(contents(marks)) != results.marks_digest:
+            summary.print_saved_meanwhile(marks)
 
 
 def _marks_file(submissions: Path, out: Path, marks: Path | None) -> Path:
@@ -73,10 +98,16 @@ def _marks_file(submissions: Path, out: Path, marks: Path | None) -> Path:
         raise GraderError(
             f"The submissions and {out} lie one inside the other. Choose a separate folder for --out."
         )
-    marks = marks or (out if out.name not in ("", "..") else folder).with_name(f"{folder.name}-marks.csv")
-    if marks.resolve().is_relative_to(submissions) or marks.resolve() == folder / "grades.csv":
+    marks = marks or (out if out.name not in ("", "..") else folder).with_name(
+        folder.name + claims.MARKS_SUFFIX
+    )
+    if marks.resolve().is_relative_to(submissions) or could_write(folder, marks):
         raise GraderError(
             f"{marks} cannot be the marks file. Keep it outside the submissions and the results."
+        )
+    if marks.exists() and not marks.is_file():
+        raise GraderError(
+            f"{marks} is not an ordinary file, so it cannot be the marks file. Name a CSV file."
         )
     return marks
 
@@ -126,7 +157,7 @@ def _mark(students: Sequence[_Student], assignment: Assignment, marks: Path) -> 
         result.name, result.attempt, result.lms = student.name, student.attempt, student.lms
         apply(sheet, result, student.submitted, student.late, rubric)
         results.students.append(result)
-    prefill(marks, sheet, results.students)
+    results.marks_digest = prefill(marks, sheet, results.students)
     return results
 
 
@@ -135,8 +166,7 @@ def _publish(
 ) -> None:
     copies.add_similar(results, findings, assignment, folder.previous)
     results.marks_file = os.path.relpath(marks.resolve(), folder.path.resolve())
-    results.marks_digest = digest(marks.read_bytes()) if marks.exists() else ""
-    write_pages(results, {student: found.sources for student, found in findings.items()}, folder.path)
-    write_whole(folder.path / "grades.csv", grades_csv(results))
+    sources = {student: found.sources for student, found in findings.items()}
+    write_pages(results, sources, Pages(folder.path, folder.previous, folder.kept))
     folder.write_results(results)
-    folder.forget_all_but(findings)
+    folder.remove_stale(findings)

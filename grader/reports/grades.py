@@ -10,7 +10,7 @@ from grader.sheet.cells import safe_cell, show_number
 def grades_csv(results: Results) -> bytes:
     text = io.StringIO()
     writer = csv.writer(text)
-    questions = [mark.id for mark in results.students[0].questions]
+    questions = [mark.id for student in results.students[:1] for mark in student.questions]
     writer.writerow(
         ["id", "name", *questions, "penalties", "points_so_far", "score", "max_score", "needs_review"]
     )

@@ -1,22 +1,67 @@
 """The HTML reports: a page for each student, and for the instructor the class and its similar pairs."""
 
 import dataclasses
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Mapping
 from pathlib import Path
 
-from grader.files import digest
+from grader.files import digest, write_whole
 from grader.marks.results import Results, SimilarPair, StudentResult
-from grader.reports import overview
+from grader.reports import overview, seal
 from grader.reports.groups import agreement_warnings, group_mistakes
+from grader.reports.kept import Kept
 from grader.reports.listing import Code
 from grader.reports.names import pair_page, student_page
-from grader.reports.render import refresh
+from grader.reports.render import render, version
 
 _COLOURED_PAIRS = 10
 """Colouring every pair's code would take longer than all the other pages together."""
 
 
-def write_pages(results: Results, sources: Mapping[str, Mapping[str, str]], folder: Path) -> None:
+class Pages:
+    """The pages in a results folder. Only one that is just as grader wrote it is replaced or deleted."""
+
+    def __init__(self, folder: Path, previous: Results | None, kept: Kept) -> None:
+        self._folder = folder
+        self._kept = kept
+        self._listed = _pages_of(previous) if previous else set()
+
+    def refresh(self, name: str, template: str, key: str, **values: object) -> None:
+        """`key` must change whenever the values do. A page that is up to date is left alone."""
+        path = self._folder / name
+        key = digest(version(), key)
+        if seal.key_of(path) == key:
+            return
+        page = seal.sealed(path.name, render(template, **values), key)
+        if not self._is_ours(name):
+            self._kept.take(path)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        write_whole(path, page)
+
+    def remove_all_but(self, names: Collection[str]) -> None:
+        for folder in ("students", "similar"):
+            for path in list((self._folder / folder).glob("*.html")):
+                name = f"{folder}/{path.name}"
+                if name not in names and self._is_ours(name):
+                    path.unlink()
+
+    def _is_ours(self, name: str) -> bool:
+        path = self._folder / name
+        if seal.key_of(path):
+            return True
+        if name not in self._listed or not seal.has_first_seal(path):
+            return False
+        # That seal hides an edit, but a run writes its results after all of its pages.
+        return path.stat().st_mtime <= (self._folder / "results.json").stat().st_mtime
+
+
+def _pages_of(results: Results) -> set[str]:
+    names = {"index.html"}
+    names.update(f"students/{student.page}" for student in results.students)
+    names.update(f"similar/{pair_page(pair)}" for pair in results.similar)
+    return names
+
+
+def write_pages(results: Results, sources: Mapping[str, Mapping[str, str]], pages: Pages) -> None:
     """Write index.html, students/ and similar/, and set each student's `page` and the class's `warnings`."""
     for student in results.students:
         student.page = student_page(student.id)
@@ -27,14 +72,12 @@ def write_pages(results: Results, sources: Mapping[str, Mapping[str, str]], fold
     code = {student.id: Code(sources.get(student.id, {}), student.runtime) for student in results.students}
     pairs = {pair_page(pair): pair for pair in results.similar}
 
-    # Remove first: where names ignore case, a stale file may be the very one about to be written.
-    _remove((folder / "students").glob("*"), but={student.page for student in results.students})
-    _remove((folder / "similar").glob("pair-*.html"), but=pairs)
-    keys = [_write_student(folder, title, student, code[student.id]) for student in results.students]
-    for rank, (name, pair) in enumerate(pairs.items()):
-        _write_pair(folder / "similar" / name, title, pair, students, code, rank < _COLOURED_PAIRS)
-    refresh(
-        folder / "index.html",
+    pages.remove_all_but(_pages_of(results))
+    keys = [_write_student(pages, title, student, code[student.id]) for student in results.students]
+    for rank, pair in enumerate(pairs.values()):
+        _write_pair(pages, title, pair, students, code, rank < _COLOURED_PAIRS)
+    pages.refresh(
+        "index.html",
         "class",
         digest(
             *keys, repr([s.review for s in results.students]), repr(dataclasses.replace(results, students=[]))
@@ -49,17 +92,17 @@ def write_pages(results: Results, sources: Mapping[str, Mapping[str, str]], fold
     )
 
 
-def _write_student(folder: Path, title: str, student: StudentResult, code: Code) -> str:
+def _write_student(pages: Pages, title: str, student: StudentResult, code: Code) -> str:
     """Gives a digest of what the page shows."""
     # The template cannot show what it is never given.
     own = dataclasses.replace(student, review=[], needs_review=False, lms={})
     key = digest(title, repr(own), code.key)
-    refresh(folder / "students" / student.page, "student", key, title=title, student=own, code=code)
+    pages.refresh(f"students/{student.page}", "student", key, title=title, student=own, code=code)
     return key
 
 
 def _write_pair(
-    path: Path,
+    pages: Pages,
     title: str,
     pair: SimilarPair,
     students: Mapping[str, StudentResult],
@@ -68,10 +111,5 @@ def _write_pair(
 ) -> None:
     both, theirs = [students[name] for name in pair.students], [code[name] for name in pair.students]
     key = digest(repr((title, pair, colour, [s.name for s in both], [each.key for each in theirs])))
-    refresh(path, "pair", key, title=title, pair=pair, both=both, code=theirs, colour=colour)
-
-
-def _remove(paths: Iterable[Path], but: Collection[str]) -> None:
-    for path in list(paths):
-        if path.name not in but and not path.is_dir():
-            path.unlink()
+    name = f"similar/{pair_page(pair)}"
+    pages.refresh(name, "pair", key, title=title, pair=pair, both=both, code=theirs, colour=colour)

@@ -1,17 +1,15 @@
-"""Turns templates into files, and leaves alone those that are up to date."""
+"""Turns templates into pages."""
 
 import base64
-import contextlib
 import functools
 import hashlib
 from importlib import resources
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from markupsafe import Markup
 
 from grader import __version__
-from grader.files import digest, write_whole
+from grader.files import digest
 from grader.marks.feedback import printable
 from grader.reports.overview import standing
 from grader.reports.terminal import points
@@ -23,24 +21,13 @@ _MOST_TEXT = 12_000
 """Room for the longest call that feedback writes out."""
 
 
-def refresh(path: Path, template: str, key: str, **values: object) -> None:
-    """`key` must change whenever the values do."""
-    with contextlib.suppress(FileNotFoundError):
-        page, _, seal = path.read_bytes().rpartition(b"<!--")
-        if b"<!--" + seal == _seal(key, page):
-            return
-    page = _environment().get_template(f"{template}.html").render(values).encode()
-    path.parent.mkdir(parents=True, exist_ok=True)
-    write_whole(path, page + _seal(key, page))
-
-
-def _seal(key: str, page: bytes) -> bytes:
-    """A page's last line. It stops fitting if the data, the templates or the page itself is changed."""
-    return f"<!-- {digest(_version(), key, page)} -->\n".encode()
+def render(template: str, **values: object) -> bytes:
+    return _environment().get_template(f"{template}.html").render(values).encode()
 
 
 @functools.cache
-def _version() -> str:
+def version() -> str:
+    """A digest of the templates and of the code that fills them."""
     package = resources.files("grader.reports")
     files = [*package.iterdir(), *(package / "templates").iterdir()]
     return digest(__version__, *sorted(file.read_bytes() for file in files if file.is_file()))

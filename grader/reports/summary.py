@@ -3,7 +3,7 @@
 import contextlib
 import shutil
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 
 from grader.marks.feedback import printable
@@ -46,6 +46,19 @@ def print_class(results: Results, previous: Results | None, examined: int, out: 
         )
     lines.append(f"Open {out / 'index.html'}. Only {out / 'students'} is meant for students.")
     say("\n".join(printable(line.replace("\n", " ")) for line in lines))
+
+
+def print_kept(moved: Mapping[Path, Path]) -> None:
+    lines = [
+        f"{path} was edited, or is not grader's. It is kept as {place}." for path, place in moved.items()
+    ]
+    if lines:
+        lines.append("Marks and comments count only if they are typed in the marks file.")
+        say("\n".join(map(printable, lines)), error=True)
+
+
+def print_saved_meanwhile(marks: Path) -> None:
+    say(printable(f"{marks} was saved during this run. Run the same command again to apply it."))
 
 
 def _table(students: list[StudentResult]) -> list[str]:

@@ -39,6 +39,8 @@ class Line:
 class Sheet:
     lines: dict[str, list[Line]] = field(default_factory=dict)
     """By student."""
+    source: bytes | None = None
+    """The bytes that all this was read from. None if there was no file."""
 
     def marks(self, student: StudentResult) -> dict[str, Line]:
         """The line that counts for each subject: the last, with the present attempt's before any other."""
@@ -69,5 +71,9 @@ class Sheet:
 
 
 def attempt_label(student: StudentResult) -> str:
+    return label_of(student.attempt)
+
+
+def label_of(attempt: str) -> str:
     """It starts with a letter so that no spreadsheet takes it for a number."""
-    return f"v{student.attempt[:10].lower()}"
+    return f"v{attempt[:10].lower()}"

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from grader.errors import GraderError
-from grader.files import write_whole
 from grader.marks.results import StudentResult
 from grader.sheet.apply import as_details, is_among
 from grader.sheet.attempts import remember
@@ -13,28 +12,37 @@ from grader.sheet.cells import folded, loose_id, safe_cell, show_number
 from grader.sheet.columns import HEADINGS, find_columns, parse_sheet
 from grader.sheet.model import Sheet, attempt_label
 from grader.sheet.names import Names
-from grader.sheet.table import Table, read_bytes
+from grader.sheet.saving import contents, fingerprint, save
+from grader.sheet.table import Table
 
 Cells = dict[str, str]
 
 
-def prefill(path: Path, sheet: Sheet, students: Sequence[StudentResult]) -> None:
-    """`students` have been through `apply`. The file is read afresh, since a run can be long."""
-    table = parse_sheet(read_bytes(path) if path.exists() else b"", str(path))
+def prefill(path: Path, sheet: Sheet, students: Sequence[StudentResult]) -> str:
+    """`students` have been through `apply`. The file is read afresh, since it may have been saved meanwhile.
+
+    Gives the fingerprint of the file that their marks stand for: what was applied, and our blank rows.
+    """
+    current = contents(path)
+    table = parse_sheet(current or b"", str(path))
+    rows = _missing(table, sheet, students)
+    applied = sheet.source
+    if rows:
+        extended = _extended(table, rows)
+        if _save(path, current, extended) and current == sheet.source:
+            applied = extended
+    remember(path, sheet, students)
+    return fingerprint(applied)
+
+
+def _missing(table: Table, sheet: Sheet, students: Sequence[StudentResult]) -> list[Cells]:
     present = _rows_by_student(table, students)
-    rows = [
-        row
-        for student in students
-        for row in _needed(sheet, student)
-        if not any(_covers(old, row, sheet, student) for old in present[student.id])
-    ]
-    try:
-        if rows:
-            _write(path.resolve(), _extended(table, rows))
-        remember(path, sheet, students)
-    except OSError as error:
-        cure = "Close it if it is open in a spreadsheet, check that you may write there, and grade again."
-        raise GraderError(f"{path} cannot be updated: {error.strerror}. {cure}") from error
+    rows = []
+    for student in students:
+        for row in _needed(sheet, student):
+            if not any(_covers(old, row, sheet, student) for old in present[student.id]):
+                rows.append(row)
+    return rows
 
 
 def _needed(sheet: Sheet, student: StudentResult) -> Iterator[Cells]:
@@ -95,9 +103,9 @@ def _extended(table: Table, rows: Sequence[Cells]) -> bytes:
         return table.to_bytes()
 
 
-def _write(path: Path, data: bytes) -> None:
-    mode = path.stat().st_mode if path.exists() else None
-    path.parent.mkdir(parents=True, exist_ok=True)
-    write_whole(path, data)
-    if mode is not None:
-        path.chmod(mode)
+def _save(path: Path, old: bytes | None, new: bytes) -> bool:
+    try:
+        return save(path, old, new)
+    except OSError as error:
+        cure = "Close it if it is open in a spreadsheet, check that you may write there, and grade again."
+        raise GraderError(f"{path} cannot be updated: {error.strerror}. {cure}") from error

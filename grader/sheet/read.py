@@ -7,12 +7,13 @@ from pathlib import Path
 
 from grader.errors import GraderError
 from grader.rubric.model import Rubric
-from grader.sheet.attempts import recall
+from grader.sheet.attempts import read_note
 from grader.sheet.cells import folded, loose_id
 from grader.sheet.columns import find_columns, is_header_again, parse_sheet
 from grader.sheet.model import Line, Sheet
 from grader.sheet.names import Names
-from grader.sheet.table import Row, Table, read_bytes
+from grader.sheet.saving import contents
+from grader.sheet.table import Row, Table
 from grader.sheet.values import BadCell, parse_value, subjects
 
 _MOST_FAULTS = 10
@@ -20,10 +21,11 @@ _MOST_FAULTS = 10
 
 def read_sheet(path: Path, rubric: Rubric, student_ids: Collection[str]) -> Sheet:
     """A missing file is an empty sheet."""
-    if not path.exists():
+    source = contents(path)
+    if source is None:
         return Sheet()
-    table = parse_sheet(read_bytes(path), str(path))
-    reader = _Reader(table, rubric, student_ids, recall(path))
+    table = parse_sheet(source, str(path))
+    reader = _Reader(table, rubric, student_ids, read_note(path).attempts)
     faults = []
     for row in table.body:
         try:
@@ -34,7 +36,21 @@ def read_sheet(path: Path, rubric: Rubric, student_ids: Collection[str]) -> Shee
             break
     if faults:
         raise GraderError("\n".join(faults))
-    return reader.sheet
+    return replace(reader.sheet, source=source)
+
+
+def attempts_named(path: Path, student_ids: Collection[str]) -> dict[str, set[str]]:
+    """By student, the attempts that the rows were made for. It needs no rubric, and passes over bad rows."""
+    table = parse_sheet(contents(path) or b"", str(path))
+    columns = find_columns(table.header.cells)
+    students = Names("student", student_ids, loose_id)
+    named: dict[str, set[str]] = {}
+    for row in table.body:
+        attempt = row[columns.get("attempt")].lower()
+        if attempt:
+            for student in students.matches(row[columns["student"]]):
+                named.setdefault(student, set()).add(attempt)
+    return named
 
 
 class _Reader:

@@ -2,7 +2,8 @@
 
 from grader.marks.findings import Failure
 from grader.marks.results import FORMAT, QuestionMark, Results, StudentResult
-from grader.reports.pages import write_pages
+from grader.reports.kept import Kept
+from grader.reports.pages import Pages, write_pages
 
 
 def right(question="fit"):
@@ -26,5 +27,5 @@ def student(id, *marks, **fields):
 
 def publish(folder, students, sources=None, **fields):
     results = Results(FORMAT, "homework", students=students, **fields)
-    write_pages(results, sources or {}, folder)
+    write_pages(results, sources or {}, Pages(folder, None, Kept(folder)))
     return results

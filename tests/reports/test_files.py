@@ -116,13 +116,13 @@ def test_a_damaged_page_comes_back(tmp_path, damage):
     assert {path: path.read_bytes() for path in pages} == pages
 
 
-def test_nothing_stale_survives(tmp_path):
+def test_stale_pages_go_and_nothing_else(tmp_path):
     two(tmp_path)
-    (tmp_path / "students" / ".old.partial").touch()
-    (tmp_path / "similar" / "my-notes.txt").touch()
+    (tmp_path / "students" / "copy.html").write_bytes((tmp_path / "students" / "sample-b.html").read_bytes())
+    (tmp_path / "similar" / "pair-notes.html").write_text("mine")
     publish(tmp_path, [student("sample-a")])
-    assert list(files_in(tmp_path / "students")) == ["sample-a.html"]
-    assert list(files_in(tmp_path / "similar")) == ["my-notes.txt"]
+    assert sorted(files_in(tmp_path / "students")) == ["copy.html", "sample-a.html"]
+    assert list(files_in(tmp_path / "similar")) == ["pair-notes.html"]
     assert "sample-b" not in (tmp_path / "index.html").read_text("utf-8")
 
 

@@ -11,6 +11,7 @@ from grader.rubric.model import Late, Question, Rubric
 from grader.sheet.apply import apply
 from grader.sheet.prefill import prefill
 from grader.sheet.read import read_sheet
+from grader.sheet.saving import fingerprint
 
 RUBRIC = Rubric("reference", {"fit": Question(6), "report": Question(4, manual=True)})
 TIMED = replace(RUBRIC, late=Late(datetime(2024, 3, 5, 23, 59), "Europe/London", per_day=1))
@@ -178,12 +179,30 @@ def test_an_encoding_that_cannot_hold_a_name_gives_way(path):
 def test_what_is_typed_during_a_run_is_kept(path):
     sheet = read_sheet(path, RUBRIC, ["zoë", "bo"])
     path.write_text(f"{HEADER}zoë,report,1,\n", "utf-8")
-    prefill(
+    applied = prefill(
         path,
         sheet,
         [StudentResult(s, questions=[QuestionMark("report", None, 4, "manual")]) for s in ("zoë", "bo")],
     )
     assert [(row["student"], row["mark"]) for row in rows(path)] == [("zoë", "1"), ("bo", "")]
+    assert applied != fingerprint(path.read_bytes())
+
+
+@pytest.mark.parametrize(
+    ("note", "message"),
+    [
+        ('{"format": 3}', "newer"),
+        ("my notes", "not grader's"),
+        ('{"a": 1}', "not grader's"),
+        ("[]", "not grader's"),
+    ],
+)
+def test_a_note_that_cannot_be_read_is_left_alone(path, note, message):
+    beside = path.with_name(".marks.csv.attempts")
+    beside.write_text(note)
+    with pytest.raises(GraderError, match=message):
+        run(path, f"{HEADER}zoë,report,1\n")
+    assert beside.read_text() == note
 
 
 @pytest.mark.parametrize("by_hand", [False, True])
