@@ -1,0 +1,2 @@
+def spread(x):
+    return float(np.var(x))
