@@ -31,6 +31,7 @@ def _grade(arguments: Arguments) -> None:
         arguments.marks,
         _options(arguments),
         arguments.scheduler,
+        arguments.same_assignment,
     )
 
 
@@ -161,6 +162,11 @@ def _parser() -> argparse.ArgumentParser:
     )
     sub.add_argument(
         "--marks", type=Path, metavar="FILE", help="your own marks and extensions (default: DIR-marks.csv)"
+    )
+    sub.add_argument(
+        "--same-assignment",
+        action="store_true",
+        help="after renaming the rubric: the results and marks file are still its own",
     )
     sub.add_argument("--scheduler", metavar="ADDRESS", help="run on the Dask cluster at this address")
     sub = with_rubric("check", _check, "check one submission, with feedback in the terminal")
