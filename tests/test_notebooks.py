@@ -9,7 +9,7 @@ from grader.rubric.model import Limits
 from grader.runtimes.base import Program
 from grader.runtimes.catalogue import Runtimes
 from grader.runtimes.guest.definitions import UNREADABLE
-from grader.runtimes.notebooks import chunks, language
+from grader.runtimes.notebooks import MOST_CHUNKS, chunks, file_of, language, why_unreadable
 from grader.runtimes.worker import Calls, Worker
 from grader.sandbox.policy import Sandbox
 
@@ -156,3 +156,56 @@ def test_a_python_notebook_in_a_worker():
     runtimes.close()
     assert right.value == 2
     assert [(place.file, place.line) for place in wrong.fault.trace] == [("w.ipynb, cell 3", 3)]
+
+
+RUN = 2_000_000
+"""Work that is quadratic in this would take hours."""
+
+
+@pytest.mark.parametrize(
+    ("start", "piece", "end"),
+    [("", " ", "x"), ("", " ", "%x"), ("", ", ", "x"), ("a =", " ", "1"), ("a", "?", "x"), ("%%", "a", "")],
+)
+def test_a_long_run_in_a_cell_is_read_through(start, piece, end):
+    cell = f"%ls\n{start}{piece * RUN}{end}\ny = 5 % 2"
+    (plain,) = chunks("w.ipynb", notebook(cell)).values()
+    assert plain.startswith("pass") and plain.endswith("\ny = 5 % 2")
+
+
+@pytest.mark.parametrize("piece", ["`", " "], ids=["fence", "indent"])
+def test_a_long_opening_is_not_read_again_for_each_line_of_its_chunk(piece):
+    code = "\n" * RUN + "a <- 1"
+    assert chunks("w.Rmd", piece * 10 * RUN + "```{r}\n" + code) == {"w.Rmd, chunk 1": code}
+
+
+@pytest.mark.parametrize(
+    ("options", "label"),
+    [
+        (" fit-2.b, echo=FALSE", " (fit-2.b)"),
+        (', "a b" ', " (a b)"),
+        (" echo = FALSE", ""),
+        (",  =", ""),
+        pytest.param(" " + "a" * RUN, "", id="long"),
+    ],
+)
+def test_a_chunk_is_named_by_its_label_and_leads_back_to_its_file(options, label):
+    (name,) = chunks("w.Rmd", "```{r" + options + "}\n1\n```")
+    assert (name, file_of(name)) == ("w.Rmd, chunk 1" + label, "w.Rmd")
+
+
+def test_too_many_cells_or_chunks_are_refused_with_the_cause():
+    assert len(chunks("w.ipynb", notebook(*["1"] * MOST_CHUNKS))) == MOST_CHUNKS
+    cells = chunks("w.ipynb", notebook(*["1"] * (MOST_CHUNKS + 1)))
+    assert "more than 10,000 cells" in why_unreadable(cells.values())
+    markdown = chunks("w.Rmd", "```{r}\n" * (MOST_CHUNKS + 1))
+    assert "more than 10,000 chunks" in why_unreadable(markdown.values())
+
+
+def test_a_huge_number_in_an_output_does_not_spoil_the_notebook():
+    text = notebook({"cell_type": "code", "source": "a = 1", "outputs": ["NUMBER"]})
+    assert chunks("w.ipynb", text.replace('"NUMBER"', "9" * RUN)) == {"w.ipynb, cell 1": "a = 1"}
+
+
+def test_the_reason_can_be_stored_whatever_the_kernel_is_called():
+    texts = chunks("w.ipynb", notebook("x", kernelspec={"language": "j\ud800"})).values()
+    assert b"its kernel is j?." in why_unreadable(texts).encode()

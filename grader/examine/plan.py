@@ -43,6 +43,15 @@ def code_version() -> str:
     return digest(*parts)
 
 
+def runtime_for(file: str, data: bytes, runtimes: Sequence[str]) -> str | None:
+    """The first of `runtimes` that runs the language that the file is in."""
+    language = notebooks.language(file, data).lower()
+    for name in runtimes:
+        if language in map(str.lower, runtime_class(name).suffixes):
+            return name
+    return None
+
+
 class Planner:
     def __init__(self, assignment: Assignment, runtimes: Runtimes, preferred: str | None = None) -> None:
         self._assignment, self._runtimes, self._rubric = assignment, runtimes, assignment.rubric
@@ -73,11 +82,15 @@ class Planner:
         )
         located.review[:0] = submission.review
         files = digest_files(located.files)
+        # Once for each file and not for each question, since a notebook must be read to tell.
+        runtimes = {
+            entry: runtime_for(entry, located.files[entry], self._names) for entry in located.entries.values()
+        }
         entries: dict[str, tuple[str, str]] = {}
         keys: dict[str, str] = {}
         for name, question in self._run.items():
             entry = located.entries.get(question.module) or located.entries.get(question.function)
-            if entry and (runtime := self._runtime_for(entry, located.files[entry])):
+            if entry and (runtime := runtimes[entry]):
                 entries[name] = (runtime, entry)
             elif entry:
                 located.absent[question.module] = (
@@ -98,10 +111,6 @@ class Planner:
             repr([located.breaches, located.review, switches, self._rubric.limits]),
         )
         return Plan(located, entries, keys)
-
-    def _runtime_for(self, entry: str, data: bytes) -> str | None:
-        language = notebooks.language(entry, data).lower()
-        return next((n for n in self._names if language in map(str.lower, runtime_class(n).suffixes)), None)
 
     def _version(self, name: str) -> str:
         if name not in self._versions:

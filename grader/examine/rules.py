@@ -9,8 +9,12 @@ from grader.examine.evidence import fault_failure
 from grader.files import decode, digest
 from grader.marks.findings import Breach, Finding
 from grader.rubric.model import Question, Rubric
-from grader.runtimes.base import Program, Runtime
+from grader.runtimes.base import Program, Runtime, Source
+from grader.runtimes.notebooks import chunks
 from grader.suite.model import Assignment
+
+_LARGE_CODE = 200_000
+"""Characters. Far more than anyone writes, so it is mostly pasted data."""
 
 
 def run_whole_file(runtime: Runtime, program: Program, assignment: Assignment) -> Finding | None:
@@ -37,10 +41,30 @@ def excuse_starter_lines(runs: Iterable[Finding], assignment: Assignment) -> Non
     """What the template prints is not the student's doing."""
     for run in runs:
         if run.printing:
-            given = {
-                line.strip() for data in assignment.starters.values() for line in decode(data).split("\n")
-            }
+            given = _starter_lines(assignment)
             run.printing = [place for place in run.printing if place.text not in given]
+
+
+def _starter_lines(assignment: Assignment) -> set[str]:
+    lines: set[str] = set()
+    for name, data in assignment.starters.items():
+        for code in chunks(name, decode(data), switched_off=True).values():
+            lines.update(line.strip() for line in code.split("\n"))
+    return lines
+
+
+def flag_large_code(runs: Iterable[Finding], source: Source) -> None:
+    """Merely reading that much can use up a worker's limits, however right the functions are."""
+    size = sum(map(len, source.texts.values()))
+    if size <= _LARGE_CODE:
+        return
+    for run in runs:
+        if run.verdict in ("timeout", "memory") or not run.loaded:
+            largest = max(source.texts, key=lambda name: len(source.texts[name]))
+            run.review.append(
+                f"the code may be too large to load within the limits: {size:,} characters, "
+                f"of which {largest} holds {len(source.texts[largest]):,}"
+            )
 
 
 def body_breaches(host: Host, entry: str, assignment: Assignment) -> list[Breach]:

@@ -1,9 +1,9 @@
 """Python 3 and the real Python 2.7."""
 
-import ast
 import codecs
 import contextlib
 import dataclasses
+import pkgutil
 import re
 import subprocess
 from collections.abc import Sequence
@@ -16,12 +16,13 @@ from grader.rubric.model import Limits
 from grader.runtimes import forks, python_errors, python_literals
 from grader.runtimes.base import Fault, Installation, Program, Runtime, Source
 from grader.runtimes.guest import wire
-from grader.runtimes.notebooks import chunks
+from grader.runtimes.notebooks import chunks, why_unreadable
 from grader.runtimes.process import Process
-from grader.runtimes.worker import Worker
+from grader.runtimes.worker import Calls, Worker
 from grader.sandbox.policy import Sandbox
 
 _CODING_LINE = re.compile(r"\A((?:.*\n)?[ \t]*#).*coding[:=].*")
+_BODY_READER = "python_body.py"
 _CONDA_NAMES = {"sklearn": "scikit-learn", "skimage": "scikit-image", "PIL": "pillow", "yaml": "pyyaml"}
 
 
@@ -116,19 +117,17 @@ class Python3(Runtime):
         return f"def {function}({names}):\n{comment}    raise NotImplementedError\n"
 
     def body(self, text: str) -> list[str]:
-        try:
-            statements = ast.parse(text).body
-        except (SyntaxError, ValueError, RecursionError, MemoryError):
-            return []
-        free = (ast.FunctionDef, ast.Import, ast.ImportFrom)
-        return [
-            ast.unparse(node)
-            for node in statements
-            if not isinstance(node, free)
-            and not (isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant))
-        ]
+        code = pkgutil.get_data("grader.runtimes", _BODY_READER) or b""
+        reader = self.prepare(Program({_BODY_READER: code}, _BODY_READER))
+        arguments = self.pack([[self._compilable(text)]])
+        with Worker(self, reader, Limits()) as worker:
+            worker.load()
+            (outcome,) = worker.call(Calls("body", 1, arguments))
+        return list(outcome.value or [])  # what cannot be parsed cannot be run whole either
 
     def explain(self, fault: Fault, source: Source) -> Fault:
+        if reason := why_unreadable(source.texts.values()):
+            return dataclasses.replace(fault, review=reason)
         fault = python_errors.explain(fault, self.packages, self.interpreter)
         if self.name == Python3.name and python_errors.is_typical_of_python2(fault):
             return dataclasses.replace(

@@ -1,5 +1,6 @@
 """Starts R, confined, on the driver that the .R files of this package make up."""
 
+import dataclasses
 import functools
 import os
 import pkgutil
@@ -14,8 +15,7 @@ from grader.files import decode
 from grader.marks.findings import Place
 from grader.rubric.model import Limits
 from grader.runtimes.base import Fault, Installation, Program, Runtime, Source
-from grader.runtimes.guest.definitions import UNREADABLE
-from grader.runtimes.notebooks import chunks
+from grader.runtimes.notebooks import chunks, why_unreadable
 from grader.runtimes.process import Process, environment, spawn
 from grader.runtimes.r import errors, literals
 from grader.runtimes.worker import Worker
@@ -98,13 +98,12 @@ class R(Runtime):
             if name.lower().endswith(".r") and name != program.entry
         }
         others = {name: text for name, text in scripts.items() if name not in program.provided}
-        unreadable = [text.removeprefix(UNREADABLE) for text in entry.values() if text.startswith(UNREADABLE)]
         request = {
             "chunks": list(entry.items()),
             "others": others,
             "provided": [name for name in program.provided if name in scripts],
             "promised": list(self.packages),
-            "unreadable": unreadable[0] if unreadable else None,
+            "unreadable": why_unreadable(entry.values()),
             "definitions": program.definitions,
             "ask": program.ask,
             "variables": program.variables,
@@ -147,6 +146,8 @@ class R(Runtime):
         return f"{literals.identifier(function)} <- function({names}) {{\n{body}\n}}\n"
 
     def explain(self, fault: Fault, source: Source) -> Fault:
+        if reason := why_unreadable(source.texts.values()):
+            return dataclasses.replace(fault, review=reason)
         libraries = self._home.libraries
         lacking = [name for name in self.packages if not any(Path(at, name).is_dir() for at in libraries)]
         return errors.explain(fault, lacking, self.interpreter)
