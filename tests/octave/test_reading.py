@@ -5,6 +5,8 @@ import random
 import pytest
 
 from grader.errors import GraderError
+from grader.marks.findings import Place
+from grader.runtimes.base import Fault
 from grader.runtimes.octave import Octave
 from grader.sandbox.policy import Sandbox
 
@@ -66,3 +68,33 @@ def test_any_text_can_be_prepared(reader):
 def test_a_command_that_is_not_octave_is_refused_with_the_cure():
     with pytest.raises(GraderError, match="grader runtime install octave"):
         Octave("true", (), Sandbox()).inspect()
+
+
+def test_a_long_word_after_arguments_is_read_through(reader):
+    word = "A" * 490_000
+    assert reader.runtime.body(f"arguments ({word}") == [f"arguments ( {word}"]
+
+
+def test_every_case_can_fail_on_a_line_of_very_many_statements(reader):
+    text = "function y = f(x)\n" + "1;" * 100_000 + "h = plot(x); y = h.Color;\nend"
+    source = reader.runtime.prepare(reader.program(text))
+    for case in range(10_000):
+        fault = Fault("error", f"id\n\nindex {case} is odd", [Place("main.m", 2)])
+        assert "graphics objects" in reader.runtime.explain(fault, source).review
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_a_main_file_past_the_limits_is_left_to_a_person(octave, encoding):
+    fault = octave.run_whole(("function f, end\n" * 1001).encode(encoding)).fault
+    assert fault.verdict == "ungraded"
+    assert fault.review.startswith("main.m was not read")
+
+
+def test_a_helper_past_the_limits_is_left_to_a_person_where_it_is_needed(octave):
+    helper = "function y = table_of(x)\ny = x;\nend\n" + "% 1 2 3\n" * 70_000
+    text = "function y = f()\ny = table_of(1);\nend\nfunction y = g()\ny = misspelt(1);\nend"
+    with octave.loaded(text, {"table_of.m": helper}) as call:
+        needs_it, own_mistake = call("f").fault, call("g").fault
+    assert needs_it.verdict == "ungraded"
+    assert needs_it.review.startswith("table_of.m was not read")
+    assert (own_mistake.verdict, own_mistake.review) == ("error", "")

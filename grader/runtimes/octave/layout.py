@@ -19,7 +19,9 @@ from grader.runtimes.octave.rewrite import translate
 OVERRIDES, FALLBACKS = ".octave/overrides", ".octave/fallbacks"
 
 _MOST_FILES, _MOST_BYTES, _MOST_FUNCTIONS = 200, 500_000, 1000
-_TOO_LARGE = f"it holds more than {_MOST_BYTES // 1000} kB or {_MOST_FUNCTIONS} functions"
+MOST_READ = f"{_MOST_BYTES // 1000} kB or {_MOST_FUNCTIONS} functions of MATLAB, or {_MOST_FILES} .m files"
+TOO_LARGE = "the main file is too large to read"
+"""What a worker answers when it is asked to load an entry that was left out."""
 _GATEWAY = """function [grader_handle, grader_outputs] = grader_local(grader_name)
   grader_handle = builtin('str2func', grader_name);
   grader_outputs = builtin('nargout', grader_name);
@@ -42,30 +44,45 @@ class _Piece:
     code: Code
 
 
+@dataclass(frozen=True)
+class Layout(Source):
+    left_out: list[str]
+    """The .m files that were past the limits, starting with the entry if that is one."""
+
+
 def own_texts(program: Program) -> dict[str, str]:
-    return {name: text for name, text in _texts(program).items() if name not in program.provided}
+    texts, _ = _read(program)
+    return {name: text for name, text in texts.items() if name not in program.provided}
 
 
-def _texts(program: Program) -> dict[str, str]:
-    """The entry, ours, and then the smallest, as far as the limits allow. An entry past them is left empty."""
+def _read(program: Program) -> tuple[dict[str, str], list[str]]:
+    """The entry, ours, and then the smallest, as far as the limits allow; and the names of the rest.
+
+    An entry past the limits is left empty.
+    """
     others = (name for name in program.files if _is_on_path(name) and name != program.entry)
     ranked = sorted(others, key=lambda name: (name not in program.provided, len(program.files[name]), name))
+    names = [program.entry, *ranked]
     texts, size, functions = {program.entry: ""}, 0, 0
-    for name in [program.entry, *ranked][:_MOST_FILES]:
+    for count, name in enumerate(names):
         size += len(program.files[name])
-        functions += program.files[name].count(b"function")
-        if size > _MOST_BYTES or functions > _MOST_FUNCTIONS:
-            break
-        texts[name] = _decoded(program.files[name])
-    return texts
+        if count == _MOST_FILES or size > _MOST_BYTES:
+            return texts, names[count:]
+        text = _decoded(program.files[name])
+        functions += text.count("function")
+        if functions > _MOST_FUNCTIONS:
+            return texts, names[count:]
+        texts[name] = text
+    return texts, []
 
 
 def _is_on_path(name: str) -> bool:
     return name.endswith(".m") and name.rpartition("/")[0] in ("", "private")
 
 
-def lay_out(program: Program) -> Source:
-    texts, whole = _texts(program), program.variables is not None
+def lay_out(program: Program) -> Layout:
+    texts, left_out = _read(program)
+    whole = program.variables is not None
     stems = frozenset(PurePosixPath(name).stem for name in texts)
     written: dict[str, str] = {}
     origins = []
@@ -91,8 +108,7 @@ def lay_out(program: Program) -> Source:
             PurePosixPath(name).stem for name in texts if outline(texts[name]).kind == "function"
         ),
         "provided": [PurePosixPath(name).stem for name in program.provided if name.endswith(".m")],
-        "refusal": _TOO_LARGE
-        * (not texts[program.entry] and len(program.files[program.entry]) > _MOST_FUNCTIONS),
+        "refusal": TOO_LARGE if program.entry in left_out else "",
         "whole": whole,
         "main": PurePosixPath(program.entry).stem * (whole and _can_run(main)),
         "script": main.kind == "script",
@@ -102,7 +118,7 @@ def lay_out(program: Program) -> Source:
         name: data for name, data in program.files.items() if name not in texts and not _is_on_path(name)
     }
     files |= {path: text.encode(errors="replace") for path, text in written.items()}
-    return Source(own_texts(program), files, {"plan": literal(plan)})
+    return Layout(own_texts(program), files, {"plan": literal(plan)}, left_out)
 
 
 def _can_run(main: Outline) -> bool:

@@ -27,7 +27,7 @@ _CHARACTERS = re.compile(r"'(?:[^'\n]|'')*'")
 _WORDS = re.compile(r"""[ \t]+(?=[\w'"]|-[A-Za-z])((?:'[^'\n]*'|"[^"\n]*"|[^\n,;%])+)""")
 _BLOCK_COMMENT = re.compile(r"[^\S\n]*[%#]([{}])[^\S\n]*")
 _FUNCTION_LINE = re.compile(r"[^\S\n]*function\b")
-_ARGUMENTS_LINE = re.compile(r"[ \t]*(\(\s*[A-Z]\w+[\w, ]*\)[ \t]*)?(?:[\n%;,]|$)")
+_ARGUMENTS_LINE = re.compile(r"[ \t]*(\(\s*[A-Z]\w[\w, ]*\)[ \t]*)?(?:[\n%;,]|$)")
 
 
 class Token(NamedTuple):

@@ -1,5 +1,6 @@
 """Finds a file's functions and its body, even where some of them are broken."""
 
+import bisect
 import functools
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -8,7 +9,7 @@ from grader.runtimes.octave import lexer
 from grader.runtimes.octave.lexer import CLOSERS, OPENERS, Statement, Token
 
 
-@dataclass
+@dataclass(eq=False)
 class Code:
     """A function with any that are nested in it, or a script's body, which has no name."""
 
@@ -24,6 +25,12 @@ class Code:
     @property
     def lines(self) -> range:
         return range(self.statements[0].line, self.statements[-1].tokens[-1].line + 1)
+
+    def on_line(self, line: int) -> range:
+        """The positions of the statements that lie on a line, in whole or in part."""
+        first = bisect.bisect_left(self.statements, line, key=lambda each: each.tokens[-1].line)
+        stop = bisect.bisect_right(self.statements, line, key=lambda each: each.line)
+        return range(first, stop)
 
     @functools.cached_property
     def variables(self) -> dict[str, Statement]:

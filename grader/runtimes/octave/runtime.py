@@ -112,4 +112,5 @@ class Octave(Runtime):
         return outline.overlay(base, changes)
 
     def explain(self, fault: Fault, source: Source) -> Fault:
-        return faults.explain(fault, source.texts)
+        assert isinstance(source, layout.Layout)
+        return faults.explain(fault, source.texts, source.left_out)

@@ -12,14 +12,16 @@ _CALL_BY_NAME = {"feval", "str2func", "builtin", "cellfun", "arrayfun", "bsxfun"
 
 def names_used(texts: Mapping[str, str], entry: str, function: str) -> list[tuple[str, Place]]:
     files = {PurePosixPath(file).stem: file for file in texts}
-    lines = {file: text.split("\n") for file, text in texts.items()}
+    outlines = {file: outline(text) for file, text in texts.items()}
+    # Cut each line once: one long line may hold any number of calls.
+    lines = {file: [line.strip()[:200] for line in text.split("\n")] for file, text in texts.items()}
 
     def resolve(name: str, file: str) -> tuple[str, Code] | None:
-        if local := outline(texts[file]).definitions.get(name):
+        if local := outlines[file].definitions.get(name):
             return file, local
         if name not in files:
             return None
-        other = outline(texts[files[name]])
+        other = outlines[files[name]]
         return files[name], other.functions[0] if other.kind == "function" else other.body
 
     found: dict[tuple[str, Place], None] = {}
@@ -33,7 +35,7 @@ def names_used(texts: Mapping[str, str], entry: str, function: str) -> list[tupl
             if own := resolve(name, file):
                 pending.append(own)
             else:
-                found[name, Place(file, line, code.name, lines[file][line - 1].strip()[:200])] = None
+                found[name, Place(file, line, code.name, lines[file][line - 1])] = None
     return list(found)
 
 
