@@ -1,7 +1,6 @@
 """Chooses the script for each module."""
 
-import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 from grader.intake.scripts import Likeness, Script, likeness
@@ -31,8 +30,13 @@ def choose_modules(scripts: Sequence[Script], wanted: Wanted) -> dict[str, Choic
     return choices
 
 
-def choose_single(scripts: Sequence[Script], wanted: Wanted, pattern: str | None) -> dict[str, Choice]:
-    """The one file that holds every function, and any files that hold one function each."""
+def choose_single(
+    scripts: Sequence[Script], wanted: Wanted, fitting: Collection[str] | None
+) -> dict[str, Choice]:
+    """The one file that holds every function, and any files that hold one function each.
+
+    `fitting` are the stems that fit the rubric's pattern for the one file's name, if it has a pattern.
+    """
     choices = {}
     for module, functions in wanted.items():
         # A file that holds most of the functions is the main one, whatever it is called.
@@ -46,7 +50,7 @@ def choose_single(scripts: Sequence[Script], wanted: Wanted, pattern: str | None
         taken = {script.path for script in apart}
         candidates = [s for s in scripts if s.path not in taken and (s.defines(functions) or not apart)]
         if candidates:
-            choices[module] = _best(candidates, _named(module, pattern), functions)
+            choices[module] = _best(candidates, _named(module, fitting), functions)
     return choices
 
 
@@ -61,10 +65,10 @@ def _only_fits(script: Script, module: str, wanted: Wanted) -> bool:
     return [m for m, functions in wanted.items() if script.defines(functions)] == [module]
 
 
-def _named(module: str, pattern: str | None) -> Callable[[Script], Likeness]:
-    if pattern is None:
+def _named(module: str, fitting: Collection[str] | None) -> Callable[[Script], Likeness]:
+    if fitting is None:
         return lambda script: likeness(script.stem, module)[0]
-    return lambda script: Likeness.EXACT if re.fullmatch(pattern, script.stem) else Likeness.NONE
+    return lambda script: Likeness.EXACT if script.stem in fitting else Likeness.NONE
 
 
 def _best(

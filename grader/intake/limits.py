@@ -8,6 +8,10 @@ TOTAL_BYTES = 50 * MEGABYTE
 ZIP_BYTES = 250 * MEGABYTE
 """For all the zips, still packed. Generous, since they may hold a whole environment."""
 FILES = 5_000
+FOLDERS = 5_000
+"""Every worker is given a copy of each, and one path can name many."""
+DEPTH = 32
+"""Folders within folders."""
 LISTED = 100_000
 """Entries of any kind, clutter included."""
 NESTING = 3

@@ -7,6 +7,7 @@ import sys
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
+from grader.cpu_limit import PATTERN_SECONDS, TooSlow, cpu_limit
 from grader.intake.choose import Choice, Wanted, choose_modules, choose_single
 from grader.intake.model import Submission
 from grader.intake.scripts import Likeness, Script, find_scripts, likeness
@@ -44,8 +45,16 @@ def locate(
         return Located(absent=dict.fromkeys(wanted, submission.refused))
     files = _own_files(submission, wanted, suffixes, handed_out)
     scripts = find_scripts(files, suffixes, {name for names in wanted.values() for name in names})
-    pattern = rules.file_name.pattern if rules.file_name else None
-    choices = choose_single(scripts, wanted, pattern) if single_file else choose_modules(scripts, wanted)
+    review = []
+    fitting = None
+    if single_file and rules.file_name:
+        try:
+            fitting = _fitting_stems(scripts, rules.file_name.pattern)
+        except TooSlow:
+            fitting = {script.stem for script in scripts}  # no breach is proven
+            names = some(script.name for script in scripts)
+            review.append(f"The rubric's file_name pattern takes too long on {names}. Check the name by eye.")
+    choices = choose_single(scripts, wanted, fitting) if single_file else choose_modules(scripts, wanted)
     entries = {key: _entry(key, choice, single_file and key in wanted) for key, choice in choices.items()}
     graded = {choice.script.path for choice in choices.values()}
     others = {path: data for path, data in files.items() if path not in graded}
@@ -59,8 +68,13 @@ def locate(
         entries=entries,
         absent=absent,
         breaches=[Breach(rule, reason) for rule, reason in reasons.items() if getattr(rules, rule)],
-        review=list(_doubts(choices, {module: wanted[module] for module in absent}, scripts)),
+        review=[*review, *_doubts(choices, {module: wanted[module] for module in absent}, scripts)],
     )
+
+
+def _fitting_stems(scripts: Sequence[Script], pattern: str) -> set[str]:
+    with cpu_limit(PATTERN_SECONDS):
+        return {script.stem for script in scripts if re.fullmatch(pattern, script.stem)}
 
 
 def _own_files(

@@ -73,6 +73,7 @@ class _Unpacker:
         except Unreadable as problem:
             self.submission.refuse(f"The submission {problem}.")
         else:
+            self._limit_folders()
             self._read_files()
             self._report()
         return self.submission
@@ -89,6 +90,8 @@ class _Unpacker:
                 self.submission.left_out[placed.path] = (
                     f"has a path over {limits.PATH_LENGTH} characters long"
                 )
+            elif placed.path.count("/") > limits.DEPTH:
+                self.submission.left_out[placed.path] = f"lies more than {limits.DEPTH} folders deep"
             elif member is top or member.name.lower().endswith(".zip"):
                 inside = "" if member is top else placed.path[: -len(".zip")] + "/"
                 self._gather(self._open_zip(placed, depth), inside, depth + 1)
@@ -110,6 +113,19 @@ class _Unpacker:
         if self.listed > limits.LISTED:
             raise Unreadable(f"holds more than {limits.LISTED:,} entries")
         return without_clutter(inside)
+
+    def _limit_folders(self) -> None:
+        """The shallowest files are kept, so that a deep tree cannot crowd out code."""
+        folders: set[str] = set()
+        too_many = set()
+        for path in sorted((member.path for member in self.found), key=lambda path: path.count("/")):
+            new = {path[: slash.start()] for slash in re.finditer("/", path)} - folders
+            if len(folders) + len(new) <= limits.FOLDERS:
+                folders |= new
+            else:
+                too_many.add(path)
+                self.submission.left_out[path] = f"lies beyond the limit of {limits.FOLDERS:,} folders"
+        self.found = [member for member in self.found if member.path not in too_many]
 
     def _read_files(self) -> None:
         contents: dict[int, bytes] = {}

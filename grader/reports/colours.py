@@ -6,9 +6,13 @@ import itertools
 import re
 from typing import TYPE_CHECKING
 
+from grader.cpu_limit import TooSlow, cpu_limit
+
 if TYPE_CHECKING:
     from pygments.lexer import Lexer
 
+_SECONDS = 0.2
+"""Ordinary code needs a twentieth of this. Some of Pygments' patterns backtrack on odd text."""
 _BY_ENDING = {"py": "python", "m": "matlab", "r": "r", "rmd": "r"}
 _ENDING = re.compile(r"\.(py|m|r)$|\.(rmd), ", re.IGNORECASE)
 _BY_RUNTIME = {"octave": "matlab", "r": "r"}
@@ -32,8 +36,13 @@ def language_of(file: str, runtime: str) -> str:
 
 @functools.lru_cache(maxsize=256)  # Starter code fails for many students at once.
 def coloured(text: str, language: str) -> tuple[str, ...]:
-    """Each line as HTML."""
-    tokens = _lexer(language).get_tokens_unprocessed(f"{text}\n")
+    """Each line as HTML, without colours if they take too long."""
+    lexer = _lexer(language)
+    try:
+        with cpu_limit(_SECONDS):
+            tokens = list(lexer.get_tokens_unprocessed(f"{text}\n"))
+    except TooSlow:
+        return tuple(html.escape(text).split("\n"))
     runs = itertools.groupby(tokens, key=lambda token: _class_of(token[1]))
     parts = (_span(name, "".join([word for _, _, word in run])) for name, run in runs)
     return tuple("".join(parts).split("\n")[:-1])

@@ -1,7 +1,6 @@
 """A student's code as numbered lines of HTML, of bounded size whatever was handed in."""
 
 import itertools
-import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import PurePosixPath
@@ -23,8 +22,6 @@ _COLOURED_LISTINGS, _COLOURED_STRETCH = 1200, 3000
 _TELLING_LENGTH = 10
 """Shorter lines, such as `else:`, are the same in everybody's code."""
 _BEFORE, _AFTER, _RUN_UP = 3, 2, 30
-
-_LINE = re.compile(rf"^(?!\Z).{{0,{_LINE_LENGTH + 1}}}", re.MULTILINE)
 
 
 @dataclass
@@ -96,7 +93,10 @@ class Code:
     def _lines(self, file: str, first: int, last: int) -> list[str]:
         text = self.files.get(file, "")
         start, stop = (min(max(0, number), len(text)) for number in (first - 1, last))
-        return [_shown(line[0]) for line in itertools.islice(_LINE.finditer(text), start, stop)]
+        lines = text.split("\n", stop)
+        if not lines[-1]:  # a final newline starts no line
+            lines.pop()
+        return [_shown(line[: _LINE_LENGTH + 1]) for line in lines[start:stop]]
 
     def _html(self, file: str, lines: list[str], colour: bool) -> Sequence[str]:
         if colour and 0 < sum(map(len, lines)) <= _COLOURED_STRETCH:

@@ -165,3 +165,13 @@ def test_one_function_in_each_file():
     located = find_single({"fit.m": matlab("fit"), "k1.m": matlab("loss")}, PATTERN)
     assert located.entries == {"fit": "fit.m", "mil": "k1.m"} and not located.breaches
     assert find_single({"fit.m": matlab(*FUNCTIONS)}).entries == {"mil": "fit.m"}
+
+
+def test_a_pattern_that_backtracks_for_ever_flags_the_name_and_costs_nothing():
+    rules = SubmissionRules(file_name=FileName(pattern=r"([a-z]+_?)+\d+"))
+    code = matlab(*FUNCTIONS)
+    located = find_single({"a" * 60 + ".m": code}, rules)
+    assert list(located.files.values()) == [code]
+    assert not located.breaches
+    assert "file_name pattern takes too long" in located.review[0]
+    assert broken(find_single({"ab.m": code}, rules)) == {"file_name"}

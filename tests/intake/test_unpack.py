@@ -182,3 +182,14 @@ def test_too_many_files_are_refused_however_they_are_nested(read, monkeypatch):
 def test_a_name_that_is_not_utf8_becomes_text(tmp_path):
     write_tree(tmp_path, {**CODE, os.fsdecode(b"Zo\xeb.txt"): b"x"})
     assert set(read_submission(tmp_path).files) == {"a.py", "Zo%eb.txt"}
+
+
+def test_deep_and_very_many_folders_are_left_out_and_crowd_out_no_code(read):
+    tree = {f"{number}/{'d/' * 20}x.txt": b"" for number in range(1000)}
+    deep = "d/" * 200 + "x.txt"
+    submission = read(zipped({**tree, deep: b"", "work/a.py": b"x = 1"}))
+    folders = {folder for path in submission.files for folder in Path(path).parents[:-1]}
+    assert submission.files["work/a.py"] == b"x = 1"
+    assert limits.FOLDERS - 21 < len(folders) <= limits.FOLDERS
+    assert submission.left_out[deep] == "lies more than 32 folders deep"
+    assert "beyond the limit of 5,000 folders" in submission.review[0]
