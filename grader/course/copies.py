@@ -1,11 +1,15 @@
 """Adds the ranking of similar submissions to a class's results."""
 
+from collections import defaultdict
 from collections.abc import Mapping
 
 from grader import __version__
+from grader.examine.plan import runtime_for
 from grader.files import decode, digest, digest_files
 from grader.marks.findings import Findings
 from grader.marks.results import Results
+from grader.runtimes import catalogue, notebooks
+from grader.similarity.reading import Document
 from grader.suite.model import Assignment
 
 
@@ -26,7 +30,7 @@ def add_similar(
 def _rank(results: Results, findings: Mapping[str, Findings], given: Mapping[str, bytes]) -> None:
     from grader.similarity.compare import rank
 
-    sources = {student: found.sources for student, found in findings.items()}
+    sources = {student: _own_documents(found) for student, found in findings.items()}
     mistakes = {
         student: {
             name: runs[0].behaviour
@@ -35,10 +39,25 @@ def _rank(results: Results, findings: Mapping[str, Findings], given: Mapping[str
         }
         for student, found in findings.items()
     }
-    ranking = rank(
-        sources,
-        [(name, decode(data)) for name, data in given.items() if name.endswith((".py", ".m", ".R"))],
-        mistakes,
-    )
+    ranking = rank(sources, _given_documents(given), mistakes)
     results.similar, results.too_short_to_compare = ranking.pairs, ranking.too_short
     results.partly_compared = ranking.too_long
+
+
+def _own_documents(findings: Findings) -> list[Document]:
+    """The code that was graded, with each notebook's cells together again."""
+    chunks: dict[str, dict[str, str]] = defaultdict(dict)
+    for name, text in findings.sources.items():
+        chunks[notebooks.file_of(name)][name] = text
+    return [Document(file, findings.runtime, own) for file, own in chunks.items()]
+
+
+def _given_documents(given: Mapping[str, bytes]) -> list[Document]:
+    """The files that are code, read as they would be if they were handed in."""
+    documents = []
+    for file, data in given.items():
+        if runtime := runtime_for(file, data, catalogue.NAMES):
+            # A template often has its unfinished chunks switched off, for students to switch on.
+            chunks = notebooks.chunks(file, decode(data), switched_off=True)
+            documents.append(Document(file, runtime, chunks))
+    return documents

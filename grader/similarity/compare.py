@@ -8,7 +8,7 @@ from grader.marks.results import SimilarPair
 from grader.similarity.evidence import by_wording, rarely_shared
 from grader.similarity.index import Fingerprint, Index, fingerprint
 from grader.similarity.passages import passages
-from grader.similarity.reading import Reading, Step, read
+from grader.similarity.reading import Document, Reading, Step, read
 
 MIN_TOKENS = 80
 NEVER_BELOW, ABOVE_USUAL, ALWAYS_FROM = 0.3, 0.1, 0.6
@@ -36,8 +36,8 @@ class Ranking:
 class _Given:
     """The starter and provided code, which is evidence of nothing."""
 
-    def __init__(self, files: Sequence[tuple[str, str]]) -> None:
-        readings = [read({name: text}) for name, text in files]
+    def __init__(self, documents: Sequence[Document]) -> None:
+        readings = [read([document]) for document in documents]
         self._shapes = {step.shape for one in readings for step in one.steps}
         self._features = {feature for one in readings for step in one.steps for feature in step.features}
         self._comments = by_wording(comment for one in readings for comment in one.comments)
@@ -55,19 +55,18 @@ class _Given:
     def own_comments(self, reading: Reading) -> dict[str, str]:
         return {key: text for key, text in by_wording(reading.comments).items() if key not in self._comments}
 
-    def own_live_steps(self, files: Mapping[str, str]) -> list[Step]:
-        return [step for step in self.own_steps(read(files)) if step.statement.live]
+    def own_live_steps(self, documents: Sequence[Document]) -> list[Step]:
+        return [step for step in self.own_steps(read(documents)) if step.statement.live]
 
 
 def rank(
-    sources: Mapping[str, Mapping[str, str]],
-    given: Sequence[tuple[str, str]],
+    sources: Mapping[str, Sequence[Document]],
+    given: Sequence[Document],
     mistakes: Mapping[str, Mapping[str, str]],
 ) -> Ranking:
     """Compare a class.
 
-    `sources` is student -> file name -> text, where the name's ending (.py, .m, .R) tells the language.
-    `given` holds the names and texts of starter and provided files.
+    `sources` holds each student's files, and `given` the starter and provided files.
     `mistakes` is student -> question -> a digest of the wrong outputs.
     """
     ranking = Ranking()

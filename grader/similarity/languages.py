@@ -86,5 +86,4 @@ R = Language(
 )
 
 
-def language_of(file: str) -> Language | None:
-    return {"py": PYTHON, "m": MATLAB, "r": R}.get(file.rpartition(".")[2].lower())
+BY_RUNTIME = {"python3": PYTHON, "python2.7": PYTHON, "octave": MATLAB, "r": R}

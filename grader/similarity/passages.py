@@ -21,21 +21,21 @@ def passages(first: list[Step], second: list[Step]) -> list[Passage]:
     places = defaultdict(list)
     for j, step in enumerate(second):
         places[step.shape].append(j)
-    found: list[tuple[int, Matches]] = []
+    found: list[Matches] = []
     taken: set[int] = set()
     i = 0
     while i < len(first):
         tries = [_extend(first, second, {i: j}, taken) for j in places[first[i].shape][:STARTS_TRIED]]
         size, matches = max(((_size(first, m), m) for m in tries), key=lambda t: t[0], default=(0, {}))
         if size >= MIN_TOKENS:
-            found.append((size, matches))
+            found += _by_chunk(first, second, matches)
             taken.update(matches.values())
             i = max(matches)
         i += 1
-    longest = sorted(found, key=lambda entry: -entry[0])[:MAX_PASSAGES]
+    longest = sorted(found, key=lambda matches: -_size(first, matches))[:MAX_PASSAGES]
     return [
         _passage([first[i].statement for i in matches], [second[j].statement for j in matches.values()])
-        for matches in sorted((matches for _, matches in longest), key=min)
+        for matches in sorted(longest, key=min)
     ]
 
 
@@ -44,13 +44,13 @@ def _extend(first: list[Step], second: list[Step], matches: Matches, taken: set[
     [(last, furthest)] = matches.items()
     if furthest in taken:
         return {}
-    files = first[last].statement.file, second[furthest].statement.file
+    documents = first[last].document, second[furthest].document
     used = {furthest}
     for i in range(last + 1, len(first)):
-        if i - last > REACH or first[i].statement.file != files[0]:
+        if i - last > REACH or first[i].document != documents[0]:
             break
         for j in range(max(0, furthest - REACH), min(len(second), furthest + REACH + 1)):
-            twin = second[j].shape == first[i].shape and second[j].statement.file == files[1]
+            twin = second[j].shape == first[i].shape and second[j].document == documents[1]
             if twin and j not in used and j not in taken:
                 matches[i] = j
                 used.add(j)
@@ -59,13 +59,21 @@ def _extend(first: list[Step], second: list[Step], matches: Matches, taken: set[
     return matches
 
 
+def _by_chunk(first: list[Step], second: list[Step], matches: Matches) -> list[Matches]:
+    """A stretch may run through several cells, but each passage is shown with the line numbers of one."""
+    pieces: dict[tuple[str, str], Matches] = defaultdict(dict)
+    for i, j in matches.items():
+        pieces[first[i].statement.chunk, second[j].statement.chunk][i] = j
+    return list(pieces.values())
+
+
 def _size(steps: list[Step], matches: Matches) -> int:
     return sum(len(steps[i].statement.tokens) for i in matches)
 
 
 def _passage(ours: list[Statement], theirs: list[Statement]) -> Passage:
     return Passage(
-        files=(ours[0].file, theirs[0].file),
+        files=(ours[0].chunk, theirs[0].chunk),
         first_lines=(ours[0].first_line, min(s.first_line for s in theirs)),
         last_lines=(ours[-1].last_line, max(s.last_line for s in theirs)),
     )

@@ -1,25 +1,37 @@
 """A student's files -> features that renaming, reordering and reformatting leave alone."""
 
 import zlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from grader.similarity.flow import MEMBER_OF, UPDATES, is_name, starts_function, trace
-from grader.similarity.languages import Language, language_of
+from grader.similarity.languages import BY_RUNTIME, Language
 from grader.similarity.statements import Splitter, Statement
 
 MAX_CHARACTERS = 200_000
-"""Per student. The smallest files are read first, so that a pasted data set hides nothing else."""
+"""Per student. The smallest scripts and cells are read first, so that a pasted data set hides nothing else."""
 
 # Tokens are numbers because a tuple of numbers, unlike a string, has the same hash in every process.
 _VARIABLE, _FREE_NAME, _EDGE, _OMITTED = range(4)
 _SAME_AS = {"<-": "=", "xrange": "range"}
 
 
+@dataclass(frozen=True)
+class Document:
+    """The code of one file, whatever its form. Where it is cut into chunks changes no score."""
+
+    name: str
+    runtime: str
+    """The one that runs it, which tells its language."""
+    chunks: Mapping[str, str]
+    """In order, under the names that pages show: a script's one, or a notebook's cells."""
+
+
 @dataclass(slots=True)
 class Step:
     """A statement without its names."""
 
+    document: str
     statement: Statement
     shape: int
     features: list[int]
@@ -32,24 +44,36 @@ class Reading:
     complete: bool = True
 
 
-def read(files: Mapping[str, str]) -> Reading:
+def read(documents: Sequence[Document]) -> Reading:
     reading = Reading()
+    lengths = _lengths_to_read(documents)
     traced = []
-    room = MAX_CHARACTERS
-    for file in sorted(files, key=lambda name: (len(files[name]), name)):
-        if language := language_of(file):
-            text = files[file][:room]
-            room -= len(text)
-            reading.complete &= len(text) == len(files[file])
-            split = Splitter(file, text.removeprefix("\ufeff"), language)
-            trace(split.statements, language)
-            traced.append((file, language, split.statements))
+    for document in sorted(documents, key=lambda document: document.name):
+        language = BY_RUNTIME[document.runtime]
+        statements = []
+        for name, text in document.chunks.items():
+            reading.complete &= lengths[name] == len(text)
+            split = Splitter(name, text[: lengths[name]].removeprefix("\ufeff"), language)
+            statements += split.statements
             reading.comments += split.comments
+        trace(statements, language)
+        traced.append((document.name, language, statements))
     everything = [statement for _, _, statements in traced for statement in statements]
     codes = {language: _Codes(language, everything) for language in {entry[1] for entry in traced}}
-    for _, language, statements in sorted(traced, key=lambda entry: entry[0]):
-        reading.steps += _steps(statements, codes[language])
+    for name, language, statements in traced:
+        reading.steps += _steps(name, statements, codes[language])
     return reading
+
+
+def _lengths_to_read(documents: Sequence[Document]) -> dict[str, int]:
+    """How much of each chunk there is room for."""
+    sizes = [(len(text), name) for document in documents for name, text in document.chunks.items()]
+    lengths = {}
+    room = MAX_CHARACTERS
+    for size, name in sorted(sizes):
+        lengths[name] = min(size, room)
+        room -= lengths[name]
+    return lengths
 
 
 class _Codes(dict[str, int]):
@@ -73,7 +97,7 @@ def _spelled(token: str) -> int:
     return zlib.crc32(_SAME_AS.get(token, token).encode(errors="replace"))
 
 
-def _steps(statements: list[Statement], codes: _Codes) -> Iterator[Step]:
+def _steps(document: str, statements: list[Statement], codes: _Codes) -> Iterator[Step]:
     """A statement's features: its runs of four tokens, and where each variable that it uses came from."""
     origins: dict[str, int] = {}
     for statement in statements:
@@ -88,7 +112,7 @@ def _steps(statements: list[Statement], codes: _Codes) -> Iterator[Step]:
         features += [hash((origins[name], shape)) for name in tokens if name in origins]
         if statement.live:
             origins.update(dict.fromkeys(statement.writes, shape))
-        yield Step(statement, shape, features)
+        yield Step(document, statement, shape, features)
 
 
 def _without_shorthand(tokens: list[str]) -> list[str]:

@@ -18,7 +18,8 @@ _BLOCK_ENDS = frozenset(["end", "endfor", "endwhile", "endif", "endswitch", "end
 @dataclass(slots=True, eq=False)
 class Statement:
     tokens: list[str]
-    file: str
+    chunk: str
+    """The script or cell that its lines are counted in."""
     first_line: int
     last_line: int
     level: int
@@ -59,12 +60,12 @@ class _Kinds(dict[str, int]):
 
 
 class Splitter:
-    """Reads one file into `statements` and `comments`."""
+    """Reads one script or cell into `statements` and `comments`."""
 
-    def __init__(self, file: str, text: str, language: Language) -> None:
+    def __init__(self, chunk: str, text: str, language: Language) -> None:
         self.statements: list[Statement] = []
         self.comments: list[str] = []
-        self._file = file
+        self._chunk = chunk
         self._blocks = language.blocks
         self._tokens: list[str] = []
         self._line = self._first_line = 1
@@ -130,7 +131,7 @@ class Splitter:
             level = self._level_by_keyword() if self._blocks == "end" else self._level
             if level is not None:
                 self.statements.append(
-                    Statement(self._tokens, self._file, self._first_line, self._line, level)
+                    Statement(self._tokens, self._chunk, self._first_line, self._line, level)
                 )
             self._tokens = []
         self._first_line = self._line

@@ -8,12 +8,17 @@ from pathlib import Path
 import pytest
 
 from benchmarks.similarity_data.disguises import EVERYDAY
+from benchmarks.similarity_data.documents import class_documents, documents
 from benchmarks.similarity_data.synthetic import FILES, honest_class, solution
 from grader.marks.results import Passage
-from grader.similarity.compare import rank
+from grader.similarity import compare
 
 ROOT = Path(__file__).parents[2]
 COMMENT = "# honestly no idea why this wroks but it does\n"
+
+
+def rank(students, given, mistakes):
+    return compare.rank(class_documents(students), documents(dict(given)), mistakes)
 
 
 def listed(students, given=(), mistakes=None):
@@ -105,7 +110,7 @@ def test_only_rare_comments_and_mistakes_are_evidence():
 def test_the_ranking_depends_on_neither_order_nor_hash_seed():
     script = (
         "import sys; from benchmarks.similarity_data.synthetic import honest_class;"
-        "from grader.similarity.compare import rank;"
+        "from tests.similarity.test_classes import rank;"
         "students = list(honest_class('m', 40, 1).items())[::int(sys.argv[1])];"
         "print(rank({name: dict(list(f.items())[::int(sys.argv[1])]) for name, f in students}, [], {}))"
     )

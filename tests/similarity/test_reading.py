@@ -4,17 +4,18 @@ import random
 
 import pytest
 
+from benchmarks.similarity_data.documents import class_documents, documents
 from benchmarks.similarity_data.synthetic import CORPUS, FILES, solution
 from grader.similarity.compare import rank
 from grader.similarity.reading import MAX_CHARACTERS, read
 
 
 def features(file, text):
-    return {f for step in read({file: text}).steps if step.statement.live for f in step.features}
+    return {f for step in read(documents({file: text})).steps if step.statement.live for f in step.features}
 
 
 def lines(file, text, live=True):
-    statements = [step.statement for step in read({file: text}).steps]
+    statements = [step.statement for step in read(documents({file: text})).steps]
     return [(s.first_line, s.last_line) for s in statements if s.live == live]
 
 
@@ -31,7 +32,7 @@ def lines(file, text, live=True):
         ("a.m", "a = b' * c'; % it's\nf(a)", "%{\nx = 1\n%}\nz = b' * ... more\n c', f(z);"),
         ("a.m", "s = 'it''s 5%'; f(s)", 't = "other"; f(t)'),
         ("a.R", "my.sum <- x %*% y # why", "total = x %*%\n y"),
-        ("mil.Rmd, chunk 2.R", "if (a) { f(1) } else { g(2) }", "if (b) {\n f(1)\n} else {\n g(2)\n}"),
+        ("a.R", "if (a) { f(1) } else { g(2) }", "if (b) {\n f(1)\n} else {\n g(2)\n}"),
     ],
 )
 def test_disguises_change_no_feature(file, one, other):
@@ -89,7 +90,7 @@ def test_an_open_bracket_does_not_swallow_the_next_function():
 def test_python_2_and_broken_copies_are_found():
     original = {file.name: file.read_text() for file in (CORPUS / "right2/old_builtins").glob("*.py")}
     broken = {name: text.replace("):", ")", 1) + "'''" for name, text in original.items()}
-    [pair] = rank({"a": original, "b": broken, "c": solution("py", "c")}, [], {}).pairs
+    [pair] = rank(class_documents({"a": original, "b": broken, "c": solution("py", "c")}), [], {}).pairs
     assert pair.students == ("a", "b")
 
 
@@ -100,7 +101,7 @@ def test_python_2_and_broken_copies_are_found():
 def test_hostile_text_is_cut_and_hides_nothing(language, piece):
     own = solution(language, "a")
     hostile = own | {f"huge.{language}": piece * (5 * MAX_CHARACTERS)}
-    ranking = rank({"a": own, "b": hostile}, [], {})
+    ranking = rank(class_documents({"a": own, "b": hostile}), [], {})
     assert ranking.too_long == ["b"]
     assert ranking.pairs[0].score > 0.8
 

@@ -1,0 +1,157 @@
+"""Whatever form the graded code came in, it is compared and shown."""
+
+import json
+import re
+
+import pytest
+
+from grader.runtimes.catalogue import NAMES, find_interpreter
+from grader.similarity.compare import rank
+from grader.similarity.languages import BY_RUNTIME
+from grader.similarity.reading import MAX_CHARACTERS, Document
+
+needs_r = pytest.mark.skipif(not find_interpreter("r"), reason="R is missing")
+
+RUBRIC = """
+    file: hw
+    runtimes: [python3, r]
+    questions:
+      twice: {points: 1, cases: 5, args: {x: float}, returns: float}
+"""
+PYTHON = [
+    "def twice(x):\n    return 2 * x",
+    """\
+def spread(values, power):
+    centre = sum(values) / len(values)
+    total = 0
+    for value in sorted(values):
+        total += abs(value - centre) ** power
+    return (total / max(1, len(values) - 1)) ** (1 / power)""",
+    """\
+def peaks(values):
+    found = []
+    for at in range(1, len(values) - 1):
+        if values[at - 1] < values[at] > values[at + 1]:
+            found.append((at, round(values[at], 3)))
+    return dict(reversed(found))""",
+]
+R = [
+    "twice <- function(x) 2 * x",
+    """\
+spread <- function(values, power) {
+  centre <- sum(values) / length(values)
+  total <- 0
+  for (value in sort(values)) total <- total + abs(value - centre)^power
+  (total / max(1, length(values) - 1))^(1 / power)
+}""",
+    """\
+peaks <- function(values) {
+  rises <- diff(c(Inf, values)) > 0
+  falls <- rev(diff(c(Inf, rev(values)))) > 0
+  setNames(round(values[rises & falls], 3), which(rises & falls))
+}""",
+]
+
+
+def script(cells):
+    return "\n".join(cells) + "\n"
+
+
+def notebook(cells, language="python"):
+    code = [{"cell_type": "code", "source": cell} for cell in cells]
+    title = {"cell_type": "markdown", "source": "# Homework"}
+    return json.dumps({"cells": [title, *code], "metadata": {"kernelspec": {"language": language}}})
+
+
+def markdown(cells, options=""):
+    return "".join(f"Some words.\n\n```{{r part{n}{options}}}\n{cell}\n```\n" for n, cell in enumerate(cells))
+
+
+def compared(course, students, rubric=RUBRIC, given=None):
+    course.set(rubric, {"hw.py": script(PYTHON[:1]), **(given or {})})
+    for student, files in students.items():
+        course.submit(student, files)
+    course.grade()
+    return json.loads((course.out / "results.json").read_text())
+
+
+def test_every_runtime_has_a_language():
+    assert set(BY_RUNTIME) == set(NAMES)
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "shown"),
+    [
+        ({"hw.ipynb": notebook(PYTHON)}, {"hw.ipynb": notebook(PYTHON)}, ["hw.ipynb, cell 4"] * 2),
+        ({"hw.ipynb": notebook(PYTHON)}, {"hw.py": script(PYTHON)}, ["hw.ipynb, cell 4", "hw.py"]),
+        (
+            {"hw.ipynb": notebook(PYTHON)},
+            {"hw.ipynb": notebook(PYTHON[:1]), "tools.py": script(PYTHON[1:])},
+            ["hw.ipynb, cell 4", "tools.py"],
+        ),
+        pytest.param(
+            {"hw.ipynb": notebook(R, "R")},
+            {"hw.Rmd": markdown(R)},
+            ["hw.ipynb, cell 4", "hw.Rmd, chunk 3 (part2)"],
+            marks=needs_r,
+        ),
+        pytest.param(
+            {"hw.Rmd": markdown(R)}, {"hw.R": script(R)}, ["hw.Rmd, chunk 3 (part2)", "hw.R"], marks=needs_r
+        ),
+    ],
+)
+def test_a_copy_in_any_form_is_listed_and_shown(course, one, other, shown):
+    results = compared(course, {"a": one, "b": other})
+    [pair] = results["similar"]
+    assert results["too_short_to_compare"] == []
+    assert pair["score"] > 0.9
+    assert pair["passages"][-1]["files"] == shown
+    [page] = (course.out / "similar").glob("*.html")
+    figures = re.findall(r"<figure>.*?</figure>", page.read_text(), re.DOTALL)
+    for name, figure in zip(shown, figures[-2:], strict=True):
+        assert f"<bdi>{name}</bdi>" in figure
+        assert "peaks" in figure and "spread" not in figure and "<mark" in figure
+
+
+@pytest.mark.parametrize(
+    ("starter", "text", "handed_in"),
+    [
+        ("hw.ipynb", notebook(PYTHON), {"hw.ipynb": notebook(PYTHON)}),
+        ("hw.ipynb", notebook(PYTHON), {"hw.py": script(PYTHON)}),
+        ("hw.py", script(PYTHON), {"hw.ipynb": notebook(PYTHON)}),
+        pytest.param("hw.ipynb", notebook(R, "R"), {"hw.Rmd": markdown(R)}, marks=needs_r),
+        pytest.param("hw.r", script(R), {"hw.Rmd": markdown(R)}, marks=needs_r),
+        pytest.param(
+            "hw.Rmd",
+            markdown([f"x <- lapply(1:2, {cell.partition(' <- ')[2]})" for cell in R], ", eval=FALSE"),
+            {"hw.Rmd": markdown([f"x <- lapply(1:2, {cell.partition(' <- ')[2]})" for cell in R])},
+            marks=needs_r,
+        ),
+    ],
+    ids=["notebooks", "to a script", "from a script", "R notebook", "R script", "switched off"],
+)
+def test_a_starter_in_any_form_is_subtracted(course, starter, text, handed_in):
+    rubric = RUBRIC + f"    starters: [start/{starter}]"
+    results = compared(course, {"a": handed_in, "b": handed_in}, rubric, {f"start/{starter}": text})
+    assert (results["similar"], results["too_short_to_compare"]) == ([], ["a", "b"])
+
+
+def test_a_cell_for_each_line_changes_no_score_and_hides_no_passage():
+    lines = [f"v{n + 1} = f{n}(v{n}) + {n}" for n in range(15)]
+    whole = [Document("hw.py", "python3", {"hw.py": script(lines)})]
+    cells = [Document("hw.ipynb", "python3", {f"cell {n}": line for n, line in enumerate(lines, 1)})]
+    [scripts] = rank({"a": whole, "b": whole}, [], {}).pairs
+    [mixed] = rank({"a": cells, "b": whole}, [], {}).pairs
+    assert mixed.score == scripts.score
+    assert [(passage.files[0], passage.first_lines) for passage in mixed.passages] == [
+        (f"cell {n}", (1, n)) for n in range(1, 16)
+    ]
+
+
+def test_a_cell_of_pasted_data_hides_no_other():
+    cells = {f"cell {n}": code for n, code in enumerate(PYTHON, 2)}
+    plain = [Document("hw.ipynb", "python3", cells)]
+    padded = [Document("hw.ipynb", "python3", {"cell 1": "data = [" + "1, " * MAX_CHARACTERS} | cells)]
+    ranking = rank({"a": plain, "b": padded}, [], {})
+    assert ranking.too_long == ["b"]
+    assert ranking.pairs[0].score > 0.8
