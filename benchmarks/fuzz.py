@@ -85,6 +85,7 @@ SIZES = (300, 2400, 19_200)
 """In characters. Time that is linear grows eightfold from one to the next, and quadratic time 64-fold."""
 TOO_FAST_A_GROWTH, NOTICEABLE_SECONDS = 24, 0.02
 CACHED = [coloured, likeness, layout._pieces, outline, faults._calls_of]
+CACHED += [notebooks._notebook_chunks, notebooks._markdown_chunks]
 
 
 def notebook(text):
@@ -156,6 +157,13 @@ def jumble(chance, pieces, most):
     return "".join(chance.choices(pieces, k=chance.randint(1, most)))
 
 
+def parts_to_stretch(chance, pieces):
+    """Patterns mostly backtrack on spaces and letters at the start of a line, so those are favoured."""
+    start, middle, end = (chance.choice(["", "\n", jumble(chance, pieces, 2)]) for _ in range(3))
+    first, second = (chance.choice([chance.choice(" \na1"), jumble(chance, pieces, 3)]) for _ in range(2))
+    return [start, first, middle, second, end]
+
+
 def stretched(parts, size):
     """The second and fourth parts are repeated, since some faults need one long run after another."""
     start, first, middle, second, end = parts
@@ -195,7 +203,7 @@ def fuzz_reader(reader, pieces, chance, seconds):
                 given = jumble(chance, pieces, 25)
                 reader(given)
                 short += 1
-            given = [jumble(chance, pieces, 2) for _ in range(5)]
+            given = parts_to_stretch(chance, pieces)
             long += 1
             if all(grows_too_fast(reader, given) for _ in range(3)):  # one timing may be noise
                 print(f"  grows too fast: {given!r}")

@@ -4,6 +4,7 @@ This runs in the grader's own process, on files of any size. So no pattern here 
 repeats that can take the same character: such a pattern tries every way of sharing a long run between them.
 """
 
+import functools
 import json
 import re
 from collections.abc import Iterable, Iterator
@@ -15,6 +16,9 @@ from grader.runtimes.guest.definitions import UNREADABLE
 
 MOST_CHUNKS = 10_000
 """Cells of code, or chunks, in one file. Each is named, sent to workers and stored."""
+
+_REMEMBERED = 4
+"""Files whose chunks are kept, since each question of a submission may ask for them again."""
 
 _CHUNK_NAME = re.compile(r"(?P<file>.+), (?:cell|chunk) \d+(?: \([^()]*\))?")
 _KERNELS = {".R": r"i?r\b|xr$|ark$", ".py": r".*(python|pyspark|pyodide|sage)"}
@@ -55,9 +59,9 @@ def chunks(name: str, text: str, switched_off: bool = False) -> dict[str, str]:
     suffix = _suffix(name)
     try:
         if suffix == ".rmd":
-            return _markdown_chunks(name, text, switched_off)
+            return dict(_markdown_chunks(name, text, switched_off))
         if suffix == ".ipynb":
-            return _notebook_chunks(name, text)
+            return dict(_notebook_chunks(name, text))
     except _Unreadable as reason:
         return {name: f"{UNREADABLE}{name} cannot be read: {reason}"}
     return {name: text}
@@ -90,6 +94,7 @@ def _suffix(name: str) -> str:
     return "." + name.rpartition(".")[2].lower()
 
 
+@functools.lru_cache(maxsize=_REMEMBERED)
 def _notebook_chunks(name: str, text: str) -> dict[str, str]:
     kernel, cells = _notebook(text)
     plain = _plain_python if kernel == ".py" else str
@@ -188,6 +193,7 @@ def _without_magic(line: str) -> tuple[str, bool]:
     return indent + statement, False
 
 
+@functools.lru_cache(maxsize=_REMEMBERED)
 def _markdown_chunks(name: str, text: str, switched_off: bool) -> dict[str, str]:
     run: dict[str, str] = {}
     shown: dict[str, str] = {}
