@@ -12,6 +12,7 @@ from functools import partial
 from itertools import combinations
 
 from benchmarks.similarity_data import disguises as d
+from benchmarks.similarity_data.documents import class_documents
 from benchmarks.similarity_data.synthetic import FILES, Disguise, honest_class, solution
 from grader.similarity.compare import rank
 
@@ -74,7 +75,7 @@ def misses(copy: Copier, language: str) -> list[int]:
         students = honest_class(language, HONEST, seed)
         planted = {(f"{seed}-{n}", f"copy-{n}") for n in range(COPIES)}
         students |= {name: copy(language, original) for original, name in planted}
-        ours = [pair.students for pair in rank(students, [], {}).pairs]
+        ours = [pair.students for pair in rank(class_documents(students), [], {}).pairs]
         rankings = [ours, *copydetect_rankings(students, language)]
         rows.append([len(planted.difference(ranking[:COPIES])) for ranking in rankings])
     our_misses, *theirs = map(sum, zip(*rows, strict=True))
@@ -83,7 +84,7 @@ def misses(copy: Copier, language: str) -> list[int]:
 
 def report_speed() -> None:
     for size in (1000, 3000):
-        students = honest_class("py", size, SEEDS[0])
+        students = class_documents(honest_class("py", size, SEEDS[0]))
         start = time.process_time()
         rank(students, [], {})
         seconds = time.process_time() - start

@@ -47,9 +47,12 @@ def _rank(results: Results, findings: Mapping[str, Findings], given: Mapping[str
 def _own_documents(findings: Findings) -> list[Document]:
     """The code that was graded, with each notebook's cells together again."""
     chunks: dict[str, dict[str, str]] = defaultdict(dict)
+    runtimes = {}
     for name, text in findings.sources.items():
-        chunks[notebooks.file_of(name)][name] = text
-    return [Document(file, findings.runtime, own) for file, own in chunks.items()]
+        file = notebooks.file_of(name)
+        chunks[file][name] = text
+        runtimes[file] = findings.runtimes[name]
+    return [Document(file, runtimes[file], own) for file, own in chunks.items()]
 
 
 def _given_documents(given: Mapping[str, bytes]) -> list[Document]:

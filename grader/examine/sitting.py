@@ -44,6 +44,7 @@ class Sitting:
                     examiner.runtimes[runtime], examiner.runtimes[runtime].prepare(program)
                 )
                 self.findings.sources |= self._hosts[entry].source.texts
+                self.findings.runtimes |= dict.fromkeys(self._hosts[entry].source.texts, runtime)
                 self.findings.runtime = self.findings.runtime or runtime
 
     def question(self, name: str) -> None:
@@ -61,6 +62,7 @@ class Sitting:
                 rules.note_toolboxes(runs, host.runtime, program, question)
             except Exception as error:
                 runs = [our_fault(error)]
+            rules.flag_large_code(runs, host.source)
             rules.excuse_starter_lines(runs, self._assignment)
             if not (host.runtime.shares_process and all(run.verdict in _UNDISTURBING for run in runs)):
                 host.close()

@@ -87,7 +87,9 @@ def _receipt(member: Member | None, head: str) -> _Receipt:
         return _Receipt()
     who = re.fullmatch(r"[^:]*: *(.*) \(([^()]+)\) *", lines[0][:500])
     date = next((line.partition(":")[2] for line in lines[:4] if line.startswith("Date Submitted:")), "")
-    listed = unicodedata.normalize("NFC", "\n".join(lines).rpartition("\nFiles:")[2])
+    # Normalising is quadratic in a run of combining marks, and no file's name is this long.
+    short = "\n".join(line[:1000] for line in lines)
+    listed = unicodedata.normalize("NFC", short.rpartition("\nFiles:")[2])
     pairs = re.findall(r"^\s?Original filename: (.+)\n\s?Filename: (.+)", listed, re.MULTILINE)
     prefix = member.name.removesuffix(".txt") + "_"
     return _Receipt(

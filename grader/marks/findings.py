@@ -99,5 +99,7 @@ class Findings:
     review: list[str] = field(default_factory=list)
     sources: dict[str, str] = field(default_factory=dict)
     """The student's own code that was graded, by file name (or notebook cell)."""
+    runtimes: dict[str, str] = field(default_factory=dict)
+    """The runtime that ran each of `sources`. One submission may use several."""
     keys: dict[str, str] = field(default_factory=dict)
     """For each question, a digest of all that its runs depended on."""

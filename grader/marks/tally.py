@@ -4,10 +4,11 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 
+from grader.cpu_limit import PATTERN_SECONDS, TooSlow, cpu_limit
 from grader.marks.credit import best_run, mark_question
-from grader.marks.findings import Breach, Findings
+from grader.marks.findings import Breach, Findings, Place
 from grader.marks.results import Penalty, StudentResult, tidy
-from grader.rubric.model import Rubric
+from grader.rubric.model import Printing, Rubric
 
 
 def tally(
@@ -26,7 +27,13 @@ def tally(
         if mark.verdict == "ungraded" and not flags:
             flags = ["it could not be graded"]
         result.review += [f"{name}: {flag}" for flag in dict.fromkeys(flags)]
-    for breach in [*findings.breaches, *_breaches_while_running(findings, rubric)]:
+    breaches = list(findings.breaches)
+    try:
+        for breach in _breaches_while_running(findings, rubric):
+            breaches.append(breach)
+    except TooSlow:
+        result.review.append("The printing rule's patterns take too long on this code. Check it by eye.")
+    for breach in breaches:
         if rule := getattr(rubric.submission, breach.rule):
             if rule.penalty:
                 result.penalties.append(
@@ -76,10 +83,17 @@ def _breaches_while_running(findings: Findings, rubric: Rubric) -> Iterator[Brea
     charged |= {
         (p.file, p.line): p for p in (whole.printing if whole else []) if (p.file, p.line) not in free
     }
-    for _, place in sorted(charged.items()):
-        allowed = [*rule.allow, *(rule.allow_in_body if place.function in ("", "<module>") else [])]
-        if place.function not in meant and not any(re.search(pattern, place.text) for pattern in allowed):
-            yield Breach("printing", f"Line {place.line} of {place.file} prints: {place.text}")
+    places = [place for _, place in sorted(charged.items()) if place.function not in meant]
+    with cpu_limit(PATTERN_SECONDS):
+        forbidden = [place for place in places if not _may_print(place, rule)]
+    for place in forbidden:
+        yield Breach("printing", f"Line {place.line} of {place.file} prints: {place.text}")
+
+
+def _may_print(place: Place, rule: Printing) -> bool:
+    in_body = place.function in ("", "<module>")
+    patterns = [*rule.allow, *rule.allow_in_body] if in_body else rule.allow
+    return any(re.search(pattern, place.text) for pattern in patterns)
 
 
 def _forfeit_unless_loaded(result: StudentResult, findings: Findings) -> None:

@@ -13,7 +13,7 @@ from grader.publish.selfcheck import ACCEPTING
 from grader.reports.console import say
 
 _CARRIED = """
-__init__.py errors.py files.py examine intake judge marks runtimes sandbox suite
+__init__.py cpu_limit.py errors.py files.py examine intake judge marks runtimes sandbox suite
 rubric/__init__.py rubric/model.py rubric/types.py rubric/expressions.py
 reports/__init__.py reports/console.py reports/terminal.py
 publish/__init__.py publish/package.py publish/selfcheck.py publish/student.py publish/handin.py

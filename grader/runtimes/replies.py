@@ -24,6 +24,7 @@ class Replies:
     def __init__(self, runtime: Runtime, source: Source) -> None:
         self._runtime, self._source = runtime, source
         self._lines: dict[str, list[str]] = {}
+        self._shown: dict[tuple[str, int], str] = {}
 
     def outcome(self, kind: str, body: Any, extras: Any, function: str, limits: Limits) -> Outcome:
         outcome = Outcome(body) if kind == "value" else Outcome(fault=self._fault(body, function, limits))
@@ -58,9 +59,15 @@ class Replies:
                 lines = self._lines[file]
                 if 1 <= line <= len(lines):
                     places.append(
-                        Place(file, int(line), _text(function, 100), lines[int(line) - 1].strip()[:200])
+                        Place(file, int(line), _text(function, 100), self._shown_line(file, int(line)))
                     )
         return places
+
+    def _shown_line(self, file: str, line: int) -> str:
+        """Cut once, since a reply may name one huge line any number of times."""
+        if (file, line) not in self._shown:
+            self._shown[file, line] = self._lines[file][line - 1].strip()[:200]
+        return self._shown[file, line]
 
 
 def _text(value: Any, most: int) -> str:

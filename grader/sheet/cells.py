@@ -31,7 +31,8 @@ def one_line(text: str) -> str:
 
 def folded(text: str) -> str:
     """For comparing labels, whatever their case, spacing and punctuation."""
-    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", text).casefold())
+    # Normalising is quadratic in a run of combining marks, and a cell may hold what a student typed.
+    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", text[:1000]).casefold())
 
 
 def loose_id(text: str) -> str:

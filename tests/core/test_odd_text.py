@@ -1,6 +1,7 @@
 """No text that one student hands in stalls or crashes the grader, and none costs marks unnoticed."""
 
 import gc
+import io
 import json
 import re
 import signal
@@ -8,11 +9,16 @@ import signal
 import pytest
 
 from grader.cpu_limit import TooSlow, cpu_limit
+from grader.intake.model import Member
+from grader.lms import blackboard
 from grader.marks.findings import Place
 from grader.reports.colours import coloured
 from grader.reports.listing import Code
+from grader.runtimes.base import Source
 from grader.runtimes.catalogue import Runtimes, find_interpreter
+from grader.runtimes.replies import Replies
 from grader.sandbox.policy import Sandbox
+from grader.sheet.cells import folded
 
 RUBRIC = """
     file: hw
@@ -107,3 +113,33 @@ def test_an_excerpt_far_down_a_file_has_its_own_lines():
     code = Code({"hw.py": "\n" * 2_000_000 + "above\nfailing\n"}, "python3")
     excerpt = code.excerpt(Place("hw.py", 2_000_002))
     assert excerpt.endswith('above\n</span><mark data-line="2000002">failing\n</mark>')
+
+
+def test_code_too_large_to_load_is_flagged_with_the_cause(course):
+    course.set(RUBRIC + "    limits: {memory: 100}", {"hw.py": TWICE})
+    course.submit("pasted", {"hw.py": "data = [" + "1, " * 1_000_000 + "]\n" + TWICE + "twice.data = data"})
+    assert "too large to load" in course.grade()["pasted"]["review"][0]
+
+
+def test_a_printing_pattern_that_backtracks_for_ever_flags_and_costs_nothing(course):
+    rule = r"    submission: {printing: {penalty: 1, allow: ['(\w+ ?)+ done']}}"
+    course.set(RUBRIC + rule, {"hw.py": TWICE})
+    for name, word in {"short": "a", "long": "a" * 60}.items():
+        course.submit(name, {"hw.py": f"def twice(x):\n    print('{word}')\n    return 2 * x\n"})
+    students = course.grade()
+    assert outcomes(students) == {"short": (0, False), "long": (1, True)}
+    assert "patterns take too long" in students["long"]["review"][0]
+
+
+def test_a_reply_may_name_one_huge_line_many_times():
+    replies = Replies(None, Source({"hw.py": " " * 10_000_000 + "f(x)"}, {}, {}))
+    assert set(replies.places([("hw.py", 1, "f")] * 200_000)) == {Place("hw.py", 1, "f", "f(x)")}
+
+
+def test_a_long_run_of_combining_marks_is_read_through():
+    typed = "a" + "\u0301\u0316" * 2_000_000
+    assert folded(typed) == "á"
+    receipt = f"Name: Sample One (sample)\n{typed}".encode()
+    member = Member("hw_sample_attempt_2020-01-01-00-00-00.txt", len(receipt), lambda: io.BytesIO(receipt))
+    [entry], _ = blackboard.place([member])
+    assert entry.id == "sample"

@@ -155,3 +155,17 @@ def test_a_cell_of_pasted_data_hides_no_other():
     ranking = rank({"a": plain, "b": padded}, [], {})
     assert ranking.too_long == ["b"]
     assert ranking.pairs[0].score > 0.8
+
+
+@needs_r
+def test_each_file_is_read_in_the_language_that_it_was_graded_in(course):
+    rubric = """
+        runtimes: [python3, r]
+        questions:
+          first: {call: first.twice, points: 1, cases: 5, args: {x: float}, returns: float}
+          hw: {call: hw.twice, points: 1, cases: 5, args: {x: float}, returns: float}
+    """
+    mixed = {"first.py": PYTHON[0], "hw.ipynb": notebook(R, "R")}
+    only_r = {"first.R": R[0], "hw.R": script(R)}
+    [pair] = compared(course, {"a": mixed, "b": only_r}, rubric, {"first.py": PYTHON[0]})["similar"]
+    assert pair["score"] > 0.9
