@@ -7,6 +7,7 @@ from collections.abc import Callable
 
 from grader.errors import GraderError
 from grader.marks.feedback import printable
+from grader.sandbox.interrupts import Interrupts
 
 
 def say(text: str = "", error: bool = False) -> None:
@@ -16,9 +17,20 @@ def say(text: str = "", error: bool = False) -> None:
     print(text.encode(encoding, "backslashreplace").decode(encoding), file=stream, flush=True)
 
 
+def _interruptibly(run: Callable[[], int | None]) -> int | None:
+    interrupts = Interrupts()
+    try:
+        with interrupts:
+            return run()
+    except Exception:
+        if interrupts.pressed:  # an interrupted import or clean-up can fail in any way
+            raise KeyboardInterrupt from None
+        raise
+
+
 def exit_status(run: Callable[[], int | None], program: str) -> int:
     try:
-        return int(run() or 0)
+        return int(_interruptibly(run) or 0)
     except GraderError as error:
         message, status = str(error), 2
     except BrokenPipeError:  # the reader, such as `head`, has seen enough
