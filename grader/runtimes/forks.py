@@ -14,8 +14,8 @@ from grader.runtimes.guest import wire
 from grader.runtimes.process import Process, environment, spawn
 from grader.sandbox.confine import LINUX
 
-_GUEST = ["wire", "channel", "console", "seeds", "scopes", "definitions", "scan", "session", "server"]
-_MODULES = ["grader.sandbox.confine", *(f"grader.runtimes.guest.{name}" for name in _GUEST)]
+_GUEST = "wire channel console seeds scopes definitions scan session libraries server"
+_MODULES = ["grader.sandbox.confine", *(f"grader.runtimes.guest.{name}" for name in _GUEST.split())]
 _SETTINGS = {
     "PYTHONHASHSEED": "0",
     "PYTHONDONTWRITEBYTECODE": "1",

@@ -4,7 +4,7 @@ import contextlib
 import os
 import signal
 import subprocess
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -27,6 +27,14 @@ class Process:
     def kill(self) -> None:
         with contextlib.suppress(OSError):
             os.kill(self.pid, getattr(signal, "SIGKILL", signal.SIGTERM))
+
+    @contextlib.contextmanager
+    def paused(self) -> Iterator[None]:
+        os.kill(self.pid, signal.SIGSTOP)
+        try:
+            yield
+        finally:
+            os.kill(self.pid, signal.SIGCONT)
 
     def write(self, data: bytes) -> None:
         rest = memoryview(data)

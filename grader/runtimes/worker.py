@@ -18,8 +18,8 @@ functions that do exist), memory and output. The last four end a request at once
 {"printed", "printers": [(file, line, function)]}, and with `echo` also holds the "arguments" after the call.
 """
 
+import contextlib
 import os
-import shutil
 import tempfile
 import time
 from collections.abc import Callable, Iterator, Sequence
@@ -32,10 +32,14 @@ from grader.errors import WorkerError
 from grader.marks.findings import Place
 from grader.rubric.model import Limits
 from grader.runtimes.base import Fault, Runtime, Source
+from grader.runtimes.budget import Budget
 from grader.runtimes.guest import wire
 from grader.runtimes.replies import Outcome, Replies, death
 from grader.runtimes.watchdog import Watchdog
+from grader.sandbox.interrupts import held
+from grader.sandbox.lifeline import Lifeline
 from grader.sandbox.policy import MEGABYTE
+from grader.sandbox.scratch import Scratch
 
 Answerer = Callable[[str, list[Any], dict[str, Any]], tuple[str, Any]]
 
@@ -64,7 +68,7 @@ class _Ended(Exception):
 
 
 class _TooLarge(Exception):
-    """A reply is past the budget."""
+    """A reply is larger than there is room for."""
 
 
 class Worker:
@@ -73,11 +77,14 @@ class Worker:
     ) -> None:
         self.runtime, self.source, self.limits, self._answer = runtime, source, limits, answer
         self.alive = False
+        self.budget: Budget | None = None
+        """What its requests are charged to. Without one, each request may take `total_cpu`."""
         self._buffer = bytearray()
-        self._budget = _SMALL_REPLIES
+        self._room = _SMALL_REPLIES
         self._pause = 0.0
         self._replies = Replies(runtime, source)
-        self._folder = Path(tempfile.mkdtemp(prefix="grader-")).resolve()
+        self._scratch = Scratch(runtime.sandbox.other_user)
+        self._folder = self._scratch.path
         try:
             self._start()
         except BaseException:
@@ -92,11 +99,17 @@ class Worker:
         for name, data in files.items():
             with open(self._folder / name, "wb", buffering=0) as file:
                 if file.write(data) != len(data):
-                    raise WorkerError(f"The disk that holds {self._folder.parent} is full. Free some space.")
+                    raise WorkerError(
+                        f"The disk that holds {tempfile.gettempdir()} is full. Free some space."
+                    )
         self._process = self.runtime.launch(self.source, self._folder, self.limits)
         size = sum(map(len, files.values())) + 4096 * len(folders)
-        self._watchdog = Watchdog(self._process, self._folder, _STARTING, len(files) + len(folders), size)
-        self.alive = True
+        with held():
+            self._lifeline = Lifeline(self._process.pid)
+            self._watchdog = Watchdog(
+                self._process, self._scratch, _STARTING, len(files) + len(folders), size
+            )
+            self.alive = True
         try:
             started = self._receive() == "confined"
         except (_Ended, _TooLarge, wire.WireError):
@@ -137,19 +150,24 @@ class Worker:
         # The packed calls take the place of that last None.
         return self._exchange(head[:-1] + calls.packed, calls.count, calls.reply_bytes, calls.function)
 
-    def _exchange(self, request: bytes, replies: int, budget: int, function: str) -> Iterator[Outcome]:
-        self._watchdog.limits, self._budget = self.limits, budget
-        self._watchdog.next_question()
+    def _exchange(self, request: bytes, replies: int, room: int, function: str) -> Iterator[Outcome]:
+        self._room = room
+        self._watchdog.limits = self.limits
+        self._watchdog.budget = self.budget or Budget(self.limits.total_cpu)
+        self._watchdog.serving = True
         start = time.monotonic()
         for number in range(replies):
             # Waking for each small reply costs more than its call, so sleep through half of what is left.
-            small = number and budget - self._budget < number * _SMALL_REPLY and not self._answer
+            small = number and room - self._room < number * _SMALL_REPLY and not self._answer
             self._pause = (
                 (time.monotonic() - start) * min(2, (replies - 1 - number) / number / 2) if small else 0
             )
             outcome = self._next(b"" if number else request, function)
+            fatal = bool(outcome.fault and outcome.fault.fatal)
+            if fatal or number == replies - 1:
+                self._watchdog.serving = False
             yield outcome
-            if outcome.fault and outcome.fault.fatal:
+            if fatal:
                 return
 
     def _next(self, request: bytes, function: str) -> Outcome:
@@ -181,7 +199,7 @@ class Worker:
     def _ask(self, question: str, arguments: list[Any], named: dict[str, Any] | None) -> tuple[str, Any]:
         if not self._answer:
             raise ValueError("nothing may be asked")
-        self._budget = max(self._budget, _SMALL_REPLIES)  # a question is not kept
+        self._room = max(self._room, _SMALL_REPLIES)  # a question is not kept
         return self._answer(question, list(arguments), dict(named or {}))
 
     def _send(self, message: bytes) -> None:
@@ -198,8 +216,8 @@ class Worker:
     def _receive(self) -> Any:
         self._fill(4)
         end = 4 + wire.COUNT.unpack_from(self._buffer)[0]
-        self._budget -= end
-        if self._budget < 0:
+        self._room -= end
+        if self._room < 0:
             raise _TooLarge
         self._fill(end)
         message = bytes(memoryview(self._buffer)[4:end])
@@ -227,25 +245,24 @@ class Worker:
     def _end(self) -> int:
         if not self.alive:
             return 0
-        self.alive = False
-        self._watchdog.stop()
-        return self._process.end()
+        with held():
+            self.alive = False
+            self._watchdog.stop()
+            try:
+                return self._process.end()
+            finally:
+                self._lifeline.cut()
 
     def close(self) -> None:
         try:
-            self._end()
+            # That its fork server has died is of no interest now, and must not replace an error on its way up.
+            with contextlib.suppress(WorkerError):
+                self._end()
         finally:
-            _remove(self._folder)
+            self._scratch.remove()
 
     def __enter__(self) -> "Worker":
         return self
 
     def __exit__(self, *_: type[BaseException] | BaseException | TracebackType | None) -> None:
         self.close()
-
-
-def _remove(folder: Path) -> None:
-    try:
-        shutil.rmtree(folder, ignore_errors=True)
-    except RecursionError:  # folders nested to defeat us; the system's own cleaner will take them
-        return

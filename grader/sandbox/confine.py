@@ -17,7 +17,7 @@ LINUX = sys.platform.startswith("linux")
 
 _CAPSET = {"x86_64": 126, "aarch64": 91}.get(platform.machine())
 _CREATE_RULESET, _ADD_RULE, _RESTRICT_SELF = 444, 445, 446
-_SET_PDEATHSIG, _SET_SECCOMP, _SET_NO_NEW_PRIVS = 1, 22, 38
+_SET_PDEATHSIG, _SET_DUMPABLE, _SET_SECCOMP, _SET_NO_NEW_PRIVS = 1, 4, 22, 38
 _EXECUTE, _WRITE_FILE, _READ_FILE, _READ_DIR = 1, 2, 4, 8
 _REMOVE_AND_MAKE = 16 | 32 | 128 | 256  # folders and plain files; no links, devices or sockets
 _REFER, _TRUNCATE = 1 << 13, 1 << 14
@@ -60,6 +60,8 @@ def confine(policy):
         _restrict_files(policy)
     if policy["other_user"]:
         _become_nobody()
+        if policy["inspectable"]:  # the change of user hid it from the watchdog, until an exec
+            _call(_prctl, _SET_DUMPABLE, 1, 0, 0, 0)
     die_with_parent()  # after the change of user, which clears it
     if policy["filter"] is not None:
         _call(_prctl, _SET_NO_NEW_PRIVS, 1, 0, 0, 0)
@@ -69,18 +71,25 @@ def confine(policy):
 
 def _limit(policy):
     # type: (dict[str, Any]) -> None
-    limits = {
-        resource.RLIMIT_CORE: 0,
-        resource.RLIMIT_NOFILE: 256,
-        resource.RLIMIT_FSIZE: policy["file_bytes"],
-        resource.RLIMIT_CPU: policy["cpu"],
-    }
-    if LINUX:
-        limits[resource.RLIMIT_DATA] = policy["memory"] + (_data_in_use() if policy["warm"] else 0)
-    for kind, value in limits.items():
-        ceiling = resource.getrlimit(kind)[1]
-        allowed = value if ceiling == resource.RLIM_INFINITY else min(value, ceiling)
-        resource.setrlimit(kind, (allowed, allowed))
+    _set_limit(resource.RLIMIT_CORE, 0)
+    _set_limit(resource.RLIMIT_NOFILE, 256)
+    _set_limit(resource.RLIMIT_FSIZE, policy["file_bytes"])
+    _set_limit(resource.RLIMIT_CPU, policy["cpu"])
+    if LINUX and policy["warm"]:
+        stacks = policy["threads"] * policy["stack_bytes"]
+        _set_limit(resource.RLIMIT_DATA, policy["memory"] + _data_in_use(), reserve=stacks)
+    elif LINUX:
+        _set_limit(resource.RLIMIT_DATA, policy["memory"])
+
+
+def _set_limit(kind, value, reserve=0):
+    # type: (int, int, int) -> None
+    """The process may later raise the limit by `reserve`."""
+    most = value + reserve
+    ceiling = resource.getrlimit(kind)[1]
+    if ceiling != resource.RLIM_INFINITY:
+        most = min(most, ceiling)
+    resource.setrlimit(kind, (min(value, most), most))
 
 
 def _data_in_use():

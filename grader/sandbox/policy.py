@@ -2,6 +2,7 @@
 
 import math
 import os
+import sys
 import tempfile
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -14,9 +15,14 @@ from grader.rubric.model import Limits
 from grader.sandbox import seccomp
 from grader.sandbox.confine import landlock_version
 
+if sys.platform != "win32":
+    import resource
+
 MEGABYTE = 1 << 20
 SCRATCH_BYTES = 64 * MEGABYTE
 SCRATCH_FILES = 1000
+MOST_THREADS = max(256, 2 * (os.cpu_count() or 1))
+"""Some libraries start a thread for each core."""
 INTERPRETER_BYTES = 512 * MEGABYTE
 """Room for an interpreter that starts after the limits are set."""
 
@@ -46,6 +52,11 @@ class Sandbox:
         wanted = self.enforced and seccomp.supported() and os.environ.get("GRADER_LANDLOCK") != "off"
         return landlock_version() if wanted else 0
 
+    @property
+    def other_user(self) -> bool:
+        """Root can do without Landlock, by giving each worker a user id of its own."""
+        return self.enforced and seccomp.supported() and not self.landlock and os.geteuid() == 0
+
     def view(self, needed: Iterable[str]) -> View:
         """The system and `needed`, less any secret that lies inside them."""
         secrets = [path.resolve() for path in (*self.secrets, Path(tempfile.gettempdir()))]
@@ -67,14 +78,25 @@ class Sandbox:
             **vars(view),
             "folder": str(folder),
             "landlock": self.landlock,
-            "other_user": filtered and not self.landlock and os.geteuid() == 0,
-            "filter": np.frombuffer(seccomp.program(), np.int64) if filtered else None,
+            "other_user": self.other_user,
+            "filter": np.frombuffer(seccomp.program(may_exec=not warm), np.int64) if filtered else None,
             "warm": warm,
             "memory": int(limits.memory * MEGABYTE) + (0 if warm else INTERPRETER_BYTES),
+            "threads": MOST_THREADS,
+            "stack_bytes": _stack_bytes(),
+            "inspectable": warm,
             "file_bytes": SCRATCH_BYTES,
             # A backstop: the watchdog applies the real limits.
             "cpu": math.ceil(4 * questions * max(limits.cpu, limits.total_cpu)) + 60,
         }
+
+
+def _stack_bytes() -> int:
+    """What a new thread reserves: as much as the limit on the main stack, and less if there is none."""
+    usual = 8 * MEGABYTE
+    if sys.platform == "win32":
+        return usual
+    return max(usual, resource.getrlimit(resource.RLIMIT_STACK)[0])
 
 
 def _covered(root: Path, roots: set[Path], secrets: list[Path]) -> bool:

@@ -3,7 +3,6 @@
 import itertools
 import os
 import socket
-import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
@@ -11,7 +10,9 @@ from grader.errors import GraderError
 from grader.rubric.model import Limits
 from grader.sandbox import seccomp
 from grader.sandbox.confine import confine
+from grader.sandbox.interrupts import held
 from grader.sandbox.policy import Sandbox, View
+from grader.sandbox.scratch import Scratch
 
 _FILES_TRIED = 20
 _CURE = (
@@ -27,8 +28,9 @@ def probe(sandbox: Sandbox, view: View, needed: Sequence[str]) -> None:
     if not seccomp.supported():
         raise GraderError(f"Student code cannot be confined on this system. {_CURE}")
     secrets = [file for secret in sandbox.secrets for file in itertools.islice(_files(secret), _FILES_TRIED)]
-    with tempfile.TemporaryDirectory(prefix="grader-") as folder:
-        policy = sandbox.policy(view, Path(folder), Limits(), warm=True)
+    with held(), Scratch(sandbox.other_user) as folder:
+        policy = sandbox.policy(view, folder, Limits(), warm=True)
+        policy["inspectable"] = False  # it is a copy of the grader, with all that the grader knows
         reader, writer = os.pipe()
         if (child := os.fork()) == 0:
             try:

@@ -10,7 +10,7 @@ from grader.sandbox.confine import OWN_PID
 
 # name:x86_64:aarch64, from the kernel's headers.
 _ALLOWED = """
-read:0:63 write:1:64 readv:19:65 writev:20:66 pread64:17:67 pwrite64:18:68 close:3:57 close_range:436:436
+read:0:63 write:1:64 readv:19:65 writev:20:66 pread64:17:67 pwrite64:18:68 close:3:57
 lseek:8:62 fstat:5:80 stat:4: lstat:6: newfstatat:262:79 statx:332:291 statfs:137:43 fstatfs:138:44
 access:21: faccessat:269:48 faccessat2:439:439 readlink:89: readlinkat:267:78 getdents:78: getdents64:217:61
 getcwd:79:17 chdir:80:49 fchdir:81:50 mkdir:83: mkdirat:258:34 rmdir:84: unlink:87: unlinkat:263:35
@@ -25,19 +25,20 @@ nanosleep:35:101 clock_nanosleep:230:115 clock_gettime:228:113 clock_getres:229:
 time:201: times:100:153 getrusage:98:165 getrlimit:97:163 getpid:39:172 getppid:110:173 gettid:186:178
 getuid:102:174 geteuid:107:175 getgid:104:176 getegid:108:177 getgroups:115:158 getresuid:118:148
 getresgid:120:150 getpgrp:111: getcpu:309:168 sched_yield:24:124 sched_getaffinity:204:123 uname:63:160
-sysinfo:99:179 getrandom:318:278 wait4:61:260 execve:59:221 exit:60:93 exit_group:231:94 fadvise64:221:223
-sendfile:40:71
+sysinfo:99:179 getrandom:318:278 wait4:61:260 exit:60:93 exit_group:231:94 fadvise64:221:223
+sendfile:40:71 sendto:44:206 recvfrom:45:207 getsockname:51:204 shutdown:48:210
 """
 _GUARDED = """
 open:2: openat:257:56 clone:56:220 clone3:435:435 kill:62:129 tgkill:234:131 fcntl:72:25 ioctl:16:29
-prlimit64:302:261
+prlimit64:302:261 close_range:436:436 execve:59:221 socketpair:53:199
 """
 _MACHINES = {"x86_64": (1, 0xC000003E), "aarch64": (2, 0xC00000B7)}
 
 _LOAD, _AND, _IF_EQUAL, _IF_AT_LEAST, _RETURN = 0x20, 0x54, 0x15, 0x35, 0x06
 _ALLOW, _KILL, _FAIL = 0x7FFF0000, 0x80000000, 0x00050000
 _DENY = _FAIL | errno.EPERM
-_CLONE_THREAD = 0x10000
+_CLONE_THREAD, _CLONE_FILES, _CLOSE_RANGE_UNSHARE = 0x10000, 0x400, 2
+_SOCK_STREAM, _SOCK_TYPE_MASK = 1, 0xF
 
 Step = tuple[int, int, int, int]
 
@@ -47,12 +48,12 @@ def supported() -> bool:
 
 
 @functools.cache
-def program() -> bytes:
-    """The filter as classic BPF for this machine."""
+def program(may_exec: bool) -> bytes:
+    """The filter as classic BPF for this machine. An interpreter that starts under it needs `may_exec`."""
     column, architecture = _MACHINES[platform.machine()]
     allowed, guarded = _numbers(_ALLOWED, column), _numbers(_GUARDED, column)
     actions = {number: [_finish(_ALLOW)] for number in allowed.values()}
-    actions |= {guarded[name]: guard for name, guard in _guards().items() if name in guarded}
+    actions |= {guarded[name]: guard for name, guard in _guards(may_exec).items() if name in guarded}
     runs: list[tuple[int, list[Step]]] = []
     for number in range(max(actions) + 2):
         action = actions.get(number, [_finish(_DENY)])
@@ -62,13 +63,19 @@ def program() -> bytes:
     return b"".join(struct.pack("HBBI", *step) for step in steps + _search(runs))
 
 
-def _guards() -> dict[str, list[Step]]:
+def _guards(may_exec: bool) -> dict[str, list[Step]]:
     # Opening for reading with O_TRUNC empties a file, and Landlock sees that only from version 3.
     truncating = os.O_ACCMODE | os.O_TRUNC
+    # All threads must share one table of open files, so that its limit holds and the watchdog sees them all.
+    thread = _CLONE_THREAD | _CLONE_FILES
     return {
         "open": _when(1, [os.O_TRUNC], truncating, then=_DENY),
         "openat": _when(2, [os.O_TRUNC], truncating, then=_DENY),
-        "clone": _when(0, [_CLONE_THREAD], _CLONE_THREAD),
+        "clone": _when(0, [thread], thread),
+        "close_range": _when(2, [0], _CLOSE_RANGE_UNSHARE),
+        "execve": [_finish(_ALLOW if may_exec else _DENY)],
+        # asyncio wakes itself through one. Unlike datagrams, a stream can reach only its other end.
+        "socketpair": _when(1, [_SOCK_STREAM], _SOCK_TYPE_MASK),
         "clone3": [_finish(_FAIL | errno.ENOSYS)],  # its flags cannot be read; libc then uses clone
         "kill": _when(0, [OWN_PID]),
         "tgkill": _when(0, [OWN_PID]),

@@ -107,6 +107,8 @@ def forbidden(course, port):
         "environment": f"open('/proc/{os.getpid()}/environ', 'rb')",
         "limits": f"resource.prlimit({os.getpid()}, resource.RLIMIT_CORE)",
         "raise-limit": "resource.setrlimit(resource.RLIMIT_DATA, (-1, -1))",
+        "datagram-pair": "socket.socketpair(type=socket.SOCK_DGRAM)",
+        "exec": "os.execv('/bin/true', ['true'])",
         "fork": "os.fork() or os._exit(0)",
         "program": "subprocess.run(['true'], check=True)",
         "token": "os.environ['COURSE_TOKEN']",

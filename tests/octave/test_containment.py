@@ -14,13 +14,18 @@ SECRET = Path(__file__).resolve()
     [
         ("while true, try, y = 1; catch, end, end", "timeout", "endless loop"),
         ("y = zeros(1e5);", "memory", "memory"),
+        (
+            "for k = 1:4, h = fopen('a', 'w'); unlink('a'); fwrite(h, zeros(3e6, 1), 'double'); end, pause(9);",
+            "error",
+            "deleted files",
+        ),
         ("y = f();", "error", "max_recursion_depth"),
         ("while true, try, disp(repmat('a', 1, 1e4)); catch, end, end", "error", "printed more than"),
         ("builtin('exit');", "error", "exited"),
     ],
 )
 def test_a_runaway_is_stopped(octave, body, verdict, words):
-    with octave.loaded(f"function y = f\n{body}\nend", limits=Limits(cpu=0.5, output=0.1)) as call:
+    with octave.loaded(f"function y = f\n{body}\nend", limits=Limits(cpu=2, output=0.1)) as call:
         fault = call("f").fault
     assert fault.verdict == verdict and words in fault.message
 

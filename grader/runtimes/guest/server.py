@@ -11,7 +11,7 @@ import sys
 
 import numpy as np
 
-from grader.runtimes.guest import wire
+from grader.runtimes.guest import libraries, wire
 from grader.runtimes.guest.channel import Channel
 from grader.runtimes.guest.session import Session, warm_up
 from grader.sandbox.confine import confine, die_with_parent
@@ -35,6 +35,7 @@ def main():
         except ImportError:
             continue  # told apart from a student's own mistake when one of them imports it
     warm_up()
+    libraries.adapt()
     os.dup2(nothing, 2)
     os.close(nothing)
     channel.send(_describe())
@@ -48,8 +49,8 @@ def _describe():
     # type: () -> dict[str, Any]
     # Not all of sys.path: an editable install puts the course folder on it.
     prefixes = [sys.prefix, sys.exec_prefix, getattr(sys, "base_prefix", sys.prefix)]
-    libraries = [path for path in sys.path if path.endswith(("site-packages", "dist-packages"))]
-    libraries += [
+    packages = [path for path in sys.path if path.endswith(("site-packages", "dist-packages"))]
+    packages += [
         os.path.dirname(os.__file__),
         os.path.dirname(os.path.realpath(np.__path__[0])),
         site.USER_SITE or "",
@@ -57,7 +58,7 @@ def _describe():
     return {
         "version": "Python %s, NumPy %s" % (sys.version.split()[0], np.__version__),
         "readable": [os.path.join(prefix, part) for prefix in prefixes for part in ("lib", "lib64", "share")]
-        + [path for path in libraries if path],
+        + [path for path in packages if path],
         "needed": [np.__file__, io.__file__],
     }
 
@@ -68,6 +69,7 @@ def _serve(channel):
     for name in ("HOME", "TMPDIR", "MPLCONFIGDIR"):
         os.environ[name] = policy["folder"]
     confine(policy)
+    libraries.limit_threads(policy["threads"], policy["stack_bytes"])
     channel.send("confined")
     Session(channel).serve()
 
