@@ -1,7 +1,8 @@
 """Calls one question's function on cases."""
 
+import contextlib
 import dataclasses
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import PurePosixPath
 from typing import Any
 
@@ -10,6 +11,7 @@ from grader.judge.forms import Dialect, form_of, to_language
 from grader.rubric.model import Limits, Question
 from grader.rubric.types import type_of
 from grader.runtimes.base import Program, Runtime, Source
+from grader.runtimes.budget import Budget, OutOfTime
 from grader.runtimes.replies import Outcome
 from grader.runtimes.worker import Answerer, Calls, Worker
 from grader.suite.model import Assignment, Case
@@ -41,24 +43,55 @@ class Host:
         self.loading = Outcome()
         self.spent = 0.0
         self._worker: Worker | None = None
+        self._budget: Budget | None = None
 
     @property
     def running(self) -> bool:
         return bool(self._worker and self._worker.alive)
 
+    @contextlib.contextmanager
+    def charging(self, budget: Budget) -> Iterator[None]:
+        """Loading and calls within this block come out of `budget`, and may raise OutOfTime."""
+        self._budget = budget
+        try:
+            yield
+        finally:
+            self._budget = None
+
     def start(self, limits: Limits) -> Outcome:
         if not self.running and not self.loading.fault:
             self.close()
             self._worker = Worker(self.runtime, self.source, limits, self._answer)
+            self._worker.budget = self._budget
             self.loading = self._worker.load()
         return self.loading
 
     def call(self, calls: Calls, limits: Limits) -> list[Outcome]:
         """An outcome for each call, up to the first fatal one."""
+        if self.loading.fault:
+            return [self.loading]
+        budget = self._budget
+        if not budget:
+            return self._call(calls, limits)
+        had_whole_run = not budget.in_this_run
+        outcomes = [Outcome(fault=budget.fault())] if budget.used_up else self._call(calls, limits)
+        fault = outcomes[-1].fault
+        if not (fault and fault.verdict == "timeout" and budget.used_up):
+            return outcomes
+        if not budget.too_slow:
+            self.reset()
+            raise OutOfTime
+        if fault.loading and not had_whole_run:
+            self.reset()  # the time went on calls, so the file may well load for the next question
+            return [Outcome(fault=budget.fault())]
+        return outcomes
+
+    def _call(self, calls: Calls, limits: Limits) -> list[Outcome]:
         if self.start(limits).fault:
             return [self.loading]
         assert self._worker
         self._worker.limits = limits
+        self._worker.budget = self._budget
         before = self._worker.spent
         outcomes = list(self._worker.call(calls))
         self.spent += self._worker.spent - before

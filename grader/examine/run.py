@@ -1,5 +1,6 @@
 """One run of one question: from calls to a finding."""
 
+import contextlib
 from collections.abc import Callable, Sequence
 
 from grader.examine import averages, evidence
@@ -9,6 +10,7 @@ from grader.examine.paper import Attempt, Paper
 from grader.files import digest
 from grader.marks import status
 from grader.marks.findings import Failure, Finding
+from grader.runtimes.budget import Budget, OutOfTime
 from grader.suite.model import Case
 from grader.suite.size import is_tiny
 
@@ -19,16 +21,34 @@ _STATE = "On its own this call does not fail in this way: the function keeps sta
 
 
 class Run:
-    def __init__(self, paper: Paper, host: Host) -> None:
+    def __init__(self, paper: Paper, host: Host, budget: Budget | None = None) -> None:
+        """A question's runs share one `budget`."""
         self.paper, self.host = paper, host
+        self.out_of_time = False
+        self._budget = budget or Budget(paper.caller.limits.total_cpu)
         self._shared = host.running
-        self.finding = self._find()
+        self.finding = self._find_in_time()
         faults = filter(None, map(evidence.fault_of, self.attempts))
         disturbed = self._shared and self.finding.verdict not in ("correct", "timeout", "missing", "ungraded")
         if disturbed or any(fault.doubtful for fault in faults):
             host.reset()
             self._shared = False
-            self.finding = self._find()
+            self.finding = self._find_in_time()
+
+    def _find_in_time(self) -> Finding:
+        self._budget.begin_run()
+        try:
+            with self.host.charging(self._budget):
+                return self._find()
+        except OutOfTime:
+            self.out_of_time = True
+            self.attempts: list[Attempt] = []
+            limit = f"total_cpu ({self._budget.seconds:g} s)"
+            return Finding(
+                "ungraded",
+                failure=Failure(f"is slow, and the limit {limit} was reached before it could be judged"),
+                review=[f"{limit} ran out during the grader's extra runs; raise it and grade again"],
+            )
 
     def _find(self) -> Finding:
         paper = self.paper
@@ -41,6 +61,7 @@ class Run:
                 for name, outputs in finding.variants.items()
                 if status.all_values_right(outputs)
             }
+            self._budget.begin_sampling()
             judgement = judge_by_chance(paper, self.host, self.attempts, identify=not agreed)
             if overall := judgement.failure:  # under a shared seed, the draws may show how they are wrong
                 overall.hints += evidence.diagnoses(paper, self.attempts)
@@ -117,8 +138,10 @@ class Run:
             and not self.paper.question.random
         ):
             small = self._shrunk(shrink, shown) if shrink and not is_tiny(shown.case) else None
-            alone = (small and self._alone(small)) or self._alone(shown.case)
-            shown, keeps_state = alone or shown, alone is None
+            self._budget.begin_run()
+            with self.host.charging(self._budget), contextlib.suppress(OutOfTime):
+                alone = (small and self._alone(small)) or self._alone(shown.case)
+                shown, keeps_state = alone or shown, alone is None
         finding.failure = evidence.explain(self.paper, self.attempts, shown)
         if keeps_state:
             finding.failure.hints.insert(0, _STATE)
@@ -129,9 +152,15 @@ class Run:
         readings = any(variant.fair for variant in self.paper.question.variants)  # unknown for a new case
         if (fault and fault.fatal) or readings or not in_suite or self.paper.question.bounds:
             return None
-        return shrink(
-            self.paper.name, shown.case, lambda case: self._failing(case) is not None, self.finding.behaviour
-        )
+        self._budget.begin_shrinking()
+        with self.host.charging(self._budget), contextlib.suppress(OutOfTime):
+            return shrink(
+                self.paper.name,
+                shown.case,
+                lambda case: self._failing(case) is not None,
+                self.finding.behaviour,
+            )
+        return None
 
     def _alone(self, case: Case) -> Attempt | None:
         first = self.attempts[0]

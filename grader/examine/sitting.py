@@ -1,7 +1,7 @@
 """One submission's turn with the examiner."""
 
 import dataclasses
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from grader.errors import GraderError
 from grader.examine import bans, rules
@@ -13,7 +13,8 @@ from grader.marks.credit import best_run
 from grader.marks.findings import Failure, Finding, Findings
 from grader.rubric.model import Limits
 from grader.runtimes.base import Program, Runtime
-from grader.runtimes.worker import Calls
+from grader.runtimes.budget import Budget
+from grader.runtimes.worker import Answerer, Calls
 
 if TYPE_CHECKING:
     from grader.examine.examiner import Examiner
@@ -87,8 +88,9 @@ class Sitting:
         uses = self._own_uses(name, host.runtime, program) if question.ban else []
         if banned := bans.banned_use(uses, question.ban):
             return [banned]
-        runs = self._runs(name, host)
-        runs += self._follow_through(name, program, runs[0])
+        budget = Budget((question.limits or Limits()).total_cpu)
+        runs = self._runs(name, host, budget)
+        runs += self._follow_through(name, program, runs[0], budget)
         findings = [run.finding for run in runs]
         best = best_run(findings, question, self._rubric.deductions)
         if best.verdict == "correct":
@@ -116,10 +118,10 @@ class Sitting:
         }
         return [use for use in runtime.names_used(program, questions[name].function) if use not in theirs]
 
-    def _runs(self, name: str, host: Host) -> list[Run]:
+    def _runs(self, name: str, host: Host, budget: Budget) -> list[Run]:
         runs: list[Run] = []
         for paper in self._examiner.papers(name, host.runtime):
-            runs.append(Run(paper, host))
+            runs.append(Run(paper, host, budget))
             if runs[-1].finding.verdict == "correct":
                 return runs[-1:]
             if not runs[-1].finding.loaded or runs[-1].finding.verdict == "timeout":
@@ -127,7 +129,7 @@ class Sitting:
             host.close()
         return runs
 
-    def _follow_through(self, name: str, program: Program, unaided: Run) -> list[Run]:
+    def _follow_through(self, name: str, program: Program, unaided: Run, budget: Budget) -> list[Run]:
         """Runs in which the reference stands in for the wrong functions that this question may use."""
         questions, runtime = self._rubric.questions, unaided.host.runtime
         wrong = [used for used in all_uses(questions, name) if not self._right_unaided(used)]
@@ -137,13 +139,29 @@ class Sitting:
         helper = Helper(
             self._examiner.solver, wrong, unaided.paper.judge.dialect, unaided.paper.caller.limits.total_cpu
         )
-        self._helped = Host(runtime, runtime.prepare(dataclasses.replace(program, ask=ask)), helper)
-        runs = self._runs(name, self._helped)
+        source = runtime.prepare(dataclasses.replace(program, ask=ask))
+        self._helped = Host(runtime, source, self._charged(helper, wrong, budget))
+        runs = self._runs(name, self._helped, budget)
         for run in runs:
             run.finding.helped_by = [used for used in wrong if used in helper.asked]
             if helper.unanswered and run.finding.verdict != "correct":
                 run.finding.review.append(f"follow-through was not possible: {helper.unanswered}")
-        return runs if helper.asked or not unaided.finding.loaded else []
+        cut_short = any(run.out_of_time for run in runs)
+        return runs if helper.asked or cut_short or not unaided.finding.loaded else []
+
+    def _charged(self, helper: Helper, allowed: list[str], budget: Budget) -> Answerer:
+        """The helper, with the reference's time charged to the question that asks."""
+
+        def answer(question: str, arguments: list[Any], named: dict[str, Any]) -> tuple[str, Any]:
+            if question not in allowed:
+                return helper(question, arguments, named)  # which refuses
+            reference = self._examiner.solver(question).host
+            before = reference.spent
+            reply = helper(question, arguments, named)
+            budget.charge_reference(reference.spent - before)
+            return reply
+
+        return answer
 
     def _module(self, name: str) -> str:
         entry = self._plan.entries.get(name)
