@@ -1,13 +1,14 @@
 """Runs tasks on a Dask cluster. Its workers need grader and the runtimes, but no shared files."""
 
 import concurrent.futures as futures
+import itertools
 import logging
 import pickle
 import threading
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Iterator
 from typing import Any, TypeVar
 
-from grader.course.parallel import Tasks, in_flight
+from grader.course.parallel import Tasks
 from grader.course.station import Station
 from grader.errors import GraderError
 from grader.examine.plan import code_version
@@ -48,14 +49,27 @@ def run_on_cluster(
                 client.wait_for_workers(1, _WAIT_FOR_WORKER_SECONDS)
             # A task, not scattered data: the scheduler can make it again if its worker dies.
             shared, pool = client.submit(bytes, job), client.get_executor(pure=False)
-            yield from in_flight(
-                lambda *task: pool.submit(_run, key, shared, work, pickle.dumps(task)), tasks, _IN_FLIGHT
+            yield from _in_flight(
+                lambda *task: pool.submit(_run, key, shared, work, pickle.dumps(task)), tasks
             )
         except (distributed.KilledWorker, futures.CancelledError, TimeoutError) as error:
             raise GraderError(f"The cluster failed: {error!r}. Run the command again to go on.") from error
         finally:
             if client.status == "running":
                 client.run(_release, key, on_error="ignore")
+
+
+def _in_flight(submit: Callable[..., "futures.Future[T]"], tasks: Tasks[K]) -> Iterator[tuple[K, T]]:
+    """Only so many tasks are made and held at a time, so memory does not grow with the class."""
+    waiting = iter(tasks)
+    running: dict[futures.Future[T], K] = {}
+    while True:
+        for label, arguments in itertools.islice(waiting, _IN_FLIGHT - len(running)):
+            running[submit(*arguments)] = label
+        if not running:
+            return
+        for future in futures.wait(running, return_when=futures.FIRST_COMPLETED).done:
+            yield running.pop(future), future.result()
 
 
 def _run(key: str, job: bytes, work: Callable[..., T], task: bytes) -> T:

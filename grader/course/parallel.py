@@ -1,17 +1,21 @@
 """Runs tasks on stations: this process's own, or one in each of several processes."""
 
-import concurrent.futures as futures
-import itertools
+import contextlib
 import multiprocessing
 import os
+import pickle
 import signal
-from collections.abc import Callable, Generator, Iterable, Iterator
-from concurrent.futures.process import BrokenProcessPool
-from typing import Any, TypeVar
+import sys
+from collections.abc import Callable, Generator, Iterable
+from multiprocessing.connection import Connection, wait
+from multiprocessing.process import BaseProcess
+from typing import Any, Generic, TypeVar
 
 from grader.course.station import Setup, Station
 from grader.errors import GraderError
+from grader.sandbox import scratch
 from grader.sandbox.confine import LINUX, die_with_parent
+from grader.sandbox.interrupts import held
 
 K = TypeVar("K")
 T = TypeVar("T")
@@ -19,7 +23,7 @@ T = TypeVar("T")
 Tasks = Iterable[tuple[K, tuple[Any, ...]]]
 """A label for each task, and the arguments that follow the station."""
 
-_station: Station | None = None
+_KILLED = "A grading process was killed. Run the command again to go on."
 
 
 def cores() -> int:
@@ -29,51 +33,102 @@ def cores() -> int:
 def run_tasks(
     station: Station, work: Callable[..., T], tasks: Tasks[K], jobs: int
 ) -> Generator[tuple[K, T], None, None]:
-    """Each task's label and result, as they finish."""
+    """Each task's label and result, as they finish.
+
+    Tasks are made just before they are needed, so memory does not grow with the class.
+    """
     if jobs <= 1:
-        yield from ((label, work(station, *arguments)) for label, arguments in tasks)
+        for label, arguments in tasks:
+            yield label, work(station, *arguments)
         return
-    context = multiprocessing.get_context("fork" if LINUX else "spawn")
-    others = set(multiprocessing.active_children())
-    with futures.ProcessPoolExecutor(jobs, context, _start, (station.setup,)) as pool:
+    pool: _Pool[K, T] = _Pool(station.setup, work)
+    with contextlib.closing(pool):
+        for label, arguments in tasks:
+            if len(pool.running) < jobs:
+                pool.give(label, arguments)
+                continue
+            finished = pool.take()
+            pool.give(label, arguments)  # first, so that no process waits for our caller
+            yield finished
+        while pool.running:
+            yield pool.take()
+
+
+class _Pool(Generic[K, T]):
+    """Processes that each do one task at a time, and that may be killed at any moment.
+
+    Each has a pipe of its own. ProcessPoolExecutor's processes share one, and it waits for ever for the rest
+    of a result whose sender was killed.
+    """
+
+    def __init__(self, setup: Setup, work: Callable[..., T]) -> None:
+        self.running: dict[Connection, K] = {}
+        self._setup = setup
+        self._work = work
+        self._idle: list[Connection] = []
+        self._processes: dict[Connection, BaseProcess] = {}
+
+    def give(self, label: K, arguments: tuple[Any, ...]) -> None:
+        pipe = self._idle.pop() if self._idle else self._start()
+        self.running[pipe] = label
+        with contextlib.suppress(ConnectionError):  # `take` reports a process that has died
+            pipe.send(arguments)
+
+    def take(self) -> tuple[K, T]:
+        """Wait for a task to finish. If it raised an error, so does this."""
+        ready = wait(list(self.running))
+        pipe = next(pipe for pipe in self.running if pipe in ready)
         try:
-            yield from in_flight(lambda *arguments: pool.submit(_run, work, *arguments), tasks, 3 * jobs)
-        except BaseException as error:
-            for process in set(multiprocessing.active_children()) - others:
-                process.terminate()  # or leaving would wait for their tasks
-            if isinstance(error, BrokenProcessPool):
-                raise GraderError("A grading process was killed. Run the command again to go on.") from error
-            raise
+            result, error = pipe.recv()
+        except (EOFError, OSError):
+            raise GraderError(_KILLED) from None
+        if error:
+            raise error
+        self._idle.append(pipe)
+        return self.running.pop(pipe), result
+
+    def _start(self) -> Connection:
+        context: Any = multiprocessing.get_context("fork" if LINUX else "spawn")
+        ours, theirs = multiprocessing.Pipe()
+        process = context.Process(target=_serve, args=(theirs, self._setup, self._work), daemon=True)
+        with held(), theirs:
+            process.start()
+            self._processes[ours] = process
+        return ours
+
+    def close(self) -> None:
+        """The processes get no chance to tidy up, which could be interrupted or hang. Their workers die with them."""
+        with held():
+            for process in self._processes.values():
+                process.kill()
+            for pipe, process in self._processes.items():
+                process.join()
+                pipe.close()
+            scratch.sweep()
 
 
-def in_flight(
-    submit: Callable[..., "futures.Future[T]"], tasks: Tasks[K], most: int
-) -> Iterator[tuple[K, T]]:
-    """Only `most` tasks are made and held at a time, so memory does not grow with the class."""
-    waiting = iter(tasks)
-    running: dict[futures.Future[T], K] = {}
-    while True:
-        for label, arguments in itertools.islice(waiting, most - len(running)):
-            running[submit(*arguments)] = label
-        if not running:
-            return
-        for future in futures.wait(running, return_when=futures.FIRST_COMPLETED).done:
-            yield running.pop(future), future.result()
-
-
-def _start(setup: Setup) -> None:
-    global _station
+def _serve(pipe: Connection, setup: Setup, work: Callable[..., Any]) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches us too, but the parent acts on it
     die_with_parent()
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    _station = Station(setup)
+    multiprocessing.current_process().daemon = False  # or the instructor's functions could start no process
+    parent = multiprocessing.parent_process()
+    assert parent
+    station = Station(setup)
+    with contextlib.suppress(EOFError, ConnectionError):  # the parent has died
+        while parent.sentinel not in wait([pipe, parent.sentinel]):
+            arguments = pipe.recv()
+            try:
+                reply = pickle.dumps((work(station, *arguments), None))
+            except Exception as error:
+                reply = pickle.dumps((None, _portable(error)))
+            if sys.stdout:
+                sys.stdout.flush()  # what the instructor's own functions have printed
+            pipe.send_bytes(reply)
 
 
-def _run(work: Callable[..., T], *arguments: Any) -> T:
-    """Being told to stop unwinds the task, which removes its workers' folders, and then ends the process."""
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+def _portable(error: Exception) -> Exception:
     try:
-        return work(_station, *arguments)
-    except KeyboardInterrupt:
-        os._exit(1)
-    finally:
-        signal.signal(signal.SIGTERM, signal.SIG_DFL)
+        pickle.loads(pickle.dumps(error))
+    except Exception:
+        return RuntimeError(repr(error))
+    return error

@@ -40,6 +40,12 @@ def status(pid):
     return ["Z", "0"]
 
 
+def name_of(pid):
+    with contextlib.suppress(OSError):
+        return Path(f"/proc/{pid}/comm").read_text().strip()
+    return ""
+
+
 def children(parent):
     return [int(pid) for pid in os.listdir("/proc") if pid.isdigit() and status(pid)[1] == str(parent)]
 
@@ -89,10 +95,36 @@ def test_a_stopped_run_leaves_nothing_running_and_the_next_goes_on(course, stop,
     wait_for(lambda: all(status(pid)[0] == "Z" for pid in family))
     kept = done(course)
     assert kept < STUDENTS and not (course.out / "results.json").exists()
-    ran = grader("grade", course.rubric, course.submissions, "--out", course.out, "--jobs", 1)
+    scratch = course.root / "scratch"
+    if stop == signal.SIGINT:
+        assert run.returncode == 130 and not list(scratch.glob("grader-*"))
+    words = ["grade", course.rubric, course.submissions, "--out", course.out, "--jobs", 1]
+    ran = grader_process(*words, env=os.environ | {"TMPDIR": str(scratch)})
+    assert not list(scratch.glob("grader-*"))
     assert f"{STUDENTS - kept} examined now" in ran.out
     assert_right_marks(read_students(course.out))
     assert "s00,f,1" in marks.read_text()
+
+
+def test_a_worker_that_replaced_itself_from_a_thread_dies_with_the_grader(course):
+    course.set(RUBRIC + "\nlimits: {cpu: 600, total_cpu: 600}")
+    replace = "threading.Thread(target=os.execv, args=('/bin/sleep', ['sleep', '600'])).start()"
+    course.submit("s02", {"f.py": f"import os, threading, time\n{replace}\ntime.sleep(600)"})
+
+    def sleepers(run):
+        return [pid for pid in descendants(run.pid) if name_of(pid) == "sleep"]
+
+    # Unconfined, since only then can Python code replace itself at all.
+    with under_way(course, "--jobs", 1, "--unconfined") as run:
+        (sleeper,) = wait_for(lambda: sleepers(run))
+    wait_for(lambda: status(sleeper)[0] == "Z")
+
+
+def test_a_grading_process_that_is_killed_stops_the_run_with_the_cause(course):
+    with under_way(course, "--jobs", 2) as run:
+        os.kill(wait_for(lambda: [pid for pid in children(run.pid) if children(pid)])[0], signal.SIGKILL)
+        assert "A grading process was killed" in run.communicate()[1]
+    assert run.returncode == 2 and not list((course.root / "scratch").glob("grader-*"))
 
 
 def test_a_dead_fork_server_costs_nobody_a_mark(course):
@@ -135,13 +167,16 @@ def test_a_write_that_fails_leaves_the_old_results_whole(course):
     assert course.grade()["s00"]["score"] == 2
 
 
-def test_waiting_for_a_core_is_not_counted_against_a_student(course):
+@pytest.mark.parametrize("work", ["spin()", "ThreadPoolExecutor().submit(spin).result()"])
+def test_waiting_for_a_core_is_not_counted_against_a_student(course, work):
     course.set(RUBRIC + "\nlimits: {cpu: 0.4}")
     for path in course.submissions.iterdir():
         path.unlink()
-    course.submit("slow", {"f.py": f"import time\nwhile time.process_time() < 0.2: pass\n{RIGHT}"})
+    imports = "import time\nfrom concurrent.futures import ThreadPoolExecutor"
+    code = f"{imports}\ndef spin():\n    while time.process_time() < 0.2: pass\n{work}\n{RIGHT}"
+    course.submit("slow", {"f.py": code})
     course.grade()
-    course.submit("slow", {"f.py": f"import time\nwhile time.process_time() < 0.21: pass\n{RIGHT}"})
+    course.submit("slow", {"f.py": code.replace("0.2", "0.21")})
     cores = os.sched_getaffinity(0)
     os.sched_setaffinity(0, {min(cores)})
     # Sessions of their own, as workers have, so that the scheduler gives each an equal share.
