@@ -31,6 +31,8 @@ class Examiner:
         questions = self.assignment.rubric.questions
         wanted = {each for name in only or () for each in (name, *all_uses(questions, name))}
         names = [name for name in plan.keys if name != WHOLE and (only is None or name in wanted)]
+        # What a manual question prints is shown, so it runs before its worker has met any input.
+        names.sort(key=lambda name: not questions[name].manual)
         try:
             with contextlib.closing(Sitting(self, plan, known or Findings())) as sitting:
                 for name in names:

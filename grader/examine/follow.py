@@ -18,7 +18,7 @@ _MOST_CALLS = 100_000
 def all_uses(questions: Mapping[str, Question], name: str) -> list[str]:
     """The questions that one may use, directly or through others, in the rubric's order."""
     reached = set(questions[name].uses)
-    for other in reversed(questions):  # a question uses only earlier ones, so one pass is enough
+    for other in reversed(list(questions)):  # a question uses only earlier ones, so one pass is enough
         if other in reached:
             reached.update(questions[other].uses)
     return [other for other in questions if other in reached]

@@ -120,7 +120,9 @@ class Planner:
             listings = [
                 entry for folder in folders for entry in sorted(os.listdir(folder)) if entry != "__pycache__"
             ]
-            self._versions[name] = digest(runtime.installation.version, *runtime.packages, *listings)
+            self._versions[name] = digest(
+                runtime.installation.version, str(runtime.sandbox.enforced), *runtime.packages, *listings
+            )
         return self._versions[name]
 
     def _question_key(self, name: str, question: Question) -> str:
@@ -135,6 +137,7 @@ class Planner:
             variants=[Variant(variant.solution, variant.fair) for variant in question.variants],
         )
         suite = self._assignment.suites.get(name)
-        scripts = digest_files(self._assignment.scripts) if question.check or question.quality else ""
+        readable = digest(digest_files(self._assignment.reference), self._assignment.other_files)
+        scripts = readable if question.check or question.quality else ""
         helpers = digest_files(self._assignment.reference) if question.uses else ""
         return digest(repr(unpriced), suite.digest if suite else "", scripts, helpers)

@@ -1,6 +1,7 @@
 """One run of one question: from calls to a finding."""
 
 import contextlib
+import dataclasses
 from collections.abc import Callable, Sequence
 
 from grader.examine import averages, evidence
@@ -10,7 +11,9 @@ from grader.examine.paper import Attempt, Paper
 from grader.files import digest
 from grader.marks import status
 from grader.marks.findings import Failure, Finding
+from grader.runtimes.base import Fault
 from grader.runtimes.budget import Budget, OutOfTime
+from grader.runtimes.replies import Outcome
 from grader.suite.model import Case
 from grader.suite.size import is_tiny
 
@@ -18,6 +21,9 @@ Shrinker = Callable[[str, Case, Callable[[Case], bool], str], Case | None]
 """Given a question, a failing case, a test of failure and the behaviour's digest, a smaller failing case."""
 
 _STATE = "On its own this call does not fail in this way: the function keeps state from earlier calls."
+_STATE_TWICE = (
+    "This is its second call with this input. The first was right: the function keeps state between calls."
+)
 
 
 class Run:
@@ -116,7 +122,7 @@ class Run:
         faults = [outcome.fault for outcome in outcomes if outcome.fault]
         flags = [*(fault.review for fault in faults), *(attempt.ruling.review for attempt in self.attempts)]
         finding.review = list(dict.fromkeys(filter(None, flags)))[:3]
-        finding.loaded = not any(fault.loading or fault.verdict == "missing" for fault in faults)
+        finding.loaded = not any(fault.loading for fault in faults)
         if overall:
             finding.verdict, finding.failure = "wrong-value", overall
             finding.behaviour = digest(self.paper.name, *finding.variants, *overall.hints, overall.call)
@@ -131,20 +137,20 @@ class Run:
         finding = self.finding
         if finding.verdict == "correct" or finding.failure:
             return
-        shown, keeps_state = self._shown, False
-        if (
-            finding.loaded
-            and finding.verdict not in ("timeout", "memory", "ungraded")
-            and not self.paper.question.random
-        ):
-            small = self._shrunk(shrink, shown) if shrink and not is_tiny(shown.case) else None
+        shown, hints = self._shown, []
+        if finding.verdict not in ("timeout", "memory", "missing") and not self.host.loading.fault:
+            can_shrink = finding.loaded and finding.verdict != "ungraded" and not self.paper.question.random
+            small = self._shrunk(shrink, shown) if shrink and can_shrink and not is_tiny(shown.case) else None
+            shown = _without_own_words(shown)
             self._budget.begin_run()
             with self.host.charging(self._budget), contextlib.suppress(OutOfTime):
                 alone = (small and self._alone(small)) or self._alone(shown.case)
-                shown, keeps_state = alone or shown, alone is None
+                if not alone:
+                    alone = self._alone(shown.case, calls=2)
+                    hints = [_STATE_TWICE if alone else _STATE]
+                shown = alone or shown
         finding.failure = evidence.explain(self.paper, self.attempts, shown)
-        if keeps_state:
-            finding.failure.hints.insert(0, _STATE)
+        finding.failure.hints[:0] = [] if self.paper.question.random else hints
 
     def _shrunk(self, shrink: Shrinker, shown: Attempt) -> Case | None:
         fault = evidence.fault_of(shown)
@@ -162,21 +168,26 @@ class Run:
             )
         return None
 
-    def _alone(self, case: Case) -> Attempt | None:
-        first = self.attempts[0]
-        if case is first.case and not self._shared:
-            return first  # it was the first call of its process
+    def _alone(self, case: Case, calls: int = 1) -> Attempt | None:
+        """A worker that has met other inputs could put them into its error or its result."""
         self.host.reset()
-        return self._failing(case)
+        return self._failing(case, calls)
 
-    def _failing(self, case: Case) -> Attempt | None:
-        attempt = self.paper.attempt(self.host, [case])[0]
+    def _failing(self, case: Case, calls: int = 1) -> Attempt | None:
+        attempt = self.paper.attempt(self.host, [case] * calls)[-1]
+        if self.paper.question.random:
+            attempt = dataclasses.replace(attempt, ruling=self.paper.judge.finite(attempt.fitted))
         if evidence.worst_status(attempt) == status.RIGHT:
             return None
         # On its own, a transposed square matrix looks like wrong values.
         return (
             attempt if attempt.values_right == self._shown.values_right or self._shown.values_right else None
         )
+
+
+def _without_own_words(attempt: Attempt) -> Attempt:
+    fault = Fault(evidence.verdict_of(attempt), "It went wrong on this input after other calls.")
+    return dataclasses.replace(attempt, outcome=Outcome(fault=fault))
 
 
 def _ordinary_right(attempts: Sequence[Attempt]) -> bool:

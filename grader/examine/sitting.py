@@ -85,12 +85,16 @@ class Sitting:
 
     def _graded(self, name: str, host: Host, program: Program) -> list[Finding]:
         question = self._rubric.questions[name]
-        uses = self._own_uses(name, host.runtime, program) if question.ban else []
-        if banned := bans.banned_use(uses, question.ban):
+        uses = host.runtime.names_used(program, question.function) if question.ban else []
+        banned = bans.banned_use(uses, question.ban)
+        if banned and not self._is_charged_elsewhere(name, host.runtime, program):
             return [banned]
         budget = Budget((question.limits or Limits()).total_cpu)
         runs = self._runs(name, host, budget)
-        runs += self._follow_through(name, program, runs[0], budget)
+        if banned and self._assignment.reference:
+            runs = self._follow_through(name, program, runs[0], budget, must=True)
+        else:
+            runs += self._follow_through(name, program, runs[0], budget)
         findings = [run.finding for run in runs]
         best = best_run(findings, question, self._rubric.deductions)
         if best.verdict == "correct":
@@ -102,21 +106,23 @@ class Sitting:
             finding.review += bans.doubts(uses, question.ban) if finding.loaded else []
         return findings
 
-    def _own_uses(self, name: str, runtime: Runtime, program: Program) -> bans.Uses:
-        """A banned name inside an earlier question's function is charged there."""
+    def _is_charged_elsewhere(self, name: str, runtime: Runtime, program: Program) -> bool:
+        """Whether it reaches banned names only through functions that have lost their own marks for one."""
         questions = self._rubric.questions
-        earlier = [
-            used for used in all_uses(questions, name) if used in self._plan.entries and questions[used].ban
+        charged = [
+            questions[used].function
+            for used in self._helpers(name)
+            if any(run.behaviour.startswith("ban ") for run in self.findings.questions.get(used, []))
         ]
-        theirs = {
-            use
-            for used in earlier
-            for use in runtime.names_used(
-                self._programs[self._plan.entries[used][1]], questions[used].function
-            )
-            if bans.banned_use([use], questions[used].ban)
-        }
-        return [use for use in runtime.names_used(program, questions[name].function) if use not in theirs]
+        if not charged:
+            return False
+        uses = runtime.names_used(program, questions[name].function, charged)
+        return not bans.banned_use(uses, questions[name].ban)
+
+    def _helpers(self, name: str) -> list[str]:
+        """The reference never stands in for the very function that is being marked."""
+        questions = self._rubric.questions
+        return [used for used in all_uses(questions, name) if questions[used].call != questions[name].call]
 
     def _runs(self, name: str, host: Host, budget: Budget) -> list[Run]:
         runs: list[Run] = []
@@ -124,16 +130,19 @@ class Sitting:
             runs.append(Run(paper, host, budget))
             if runs[-1].finding.verdict == "correct":
                 return runs[-1:]
-            if not runs[-1].finding.loaded or runs[-1].finding.verdict == "timeout":
+            if not runs[-1].finding.loaded or runs[-1].finding.verdict in ("timeout", "missing"):
                 break
             host.close()
         return runs
 
-    def _follow_through(self, name: str, program: Program, unaided: Run, budget: Budget) -> list[Run]:
+    def _follow_through(
+        self, name: str, program: Program, unaided: Run, budget: Budget, must: bool = False
+    ) -> list[Run]:
         """Runs in which the reference stands in for the wrong functions that this question may use."""
         questions, runtime = self._rubric.questions, unaided.host.runtime
-        wrong = [used for used in all_uses(questions, name) if not self._right_unaided(used)]
-        if not wrong or not self._assignment.reference or unaided.finding.verdict in ("correct", "missing"):
+        wrong = [used for used in self._helpers(name) if not self._right_unaided(used)]
+        settled = unaided.finding.verdict in ("correct", "missing") and not must
+        if not wrong or not self._assignment.reference or settled:
             return []
         ask = [(used, self._module(used), questions[used].function) for used in wrong]
         helper = Helper(
@@ -147,7 +156,7 @@ class Sitting:
             if helper.unanswered and run.finding.verdict != "correct":
                 run.finding.review.append(f"follow-through was not possible: {helper.unanswered}")
         cut_short = any(run.out_of_time for run in runs)
-        return runs if helper.asked or cut_short or not unaided.finding.loaded else []
+        return runs if must or helper.asked or cut_short or not unaided.finding.loaded else []
 
     def _charged(self, helper: Helper, allowed: list[str], budget: Budget) -> Answerer:
         """The helper, with the reference's time charged to the question that asks."""

@@ -117,8 +117,10 @@ class Runtime(ABC):
         """Start a confined process in `folder` that will send "confined" and then serve requests."""
 
     @abstractmethod
-    def names_used(self, program: Program, function: str) -> list[tuple[str, Place]]:
-        """The outside names that `function` can reach, found without running it."""
+    def names_used(
+        self, program: Program, function: str, skipped: Sequence[str] = ()
+    ) -> list[tuple[str, Place]]:
+        """The outside names that `function` can reach other than through the `skipped` functions. Nothing is run."""
 
     @abstractmethod
     def literal(self, value: Any) -> str:

@@ -94,17 +94,17 @@ class Python3(Runtime):
             self._servers[preload] = forks.ForkServer(self.interpreter, preload)
         return self._servers[preload]
 
-    def names_used(self, program: Program, function: str) -> list[tuple[str, Place]]:
+    def names_used(
+        self, program: Program, function: str, skipped: Sequence[str] = ()
+    ) -> list[tuple[str, Place]]:
         source = self.prepare(program)
         module, entry = source.request["module"], source.request["chunks"]
         others = source.texts.keys() - dict(entry).keys()
-        modules = {
-            PurePosixPath(name).stem: [(name, self._compilable(source.texts[name]))] for name in others
-        }
+        modules = {_module_name(name): [(name, self._compilable(source.texts[name]))] for name in others}
         # In the student's interpreter, which alone knows its syntax; none of their code runs.
         with Worker(self, source, Limits()) as worker:
             request = {"modules": modules | {module: entry}, "module": module, "function": function}
-            return worker.scan(request, program.entry)
+            return worker.scan(request | {"skipped": list(skipped)}, program.entry)
 
     def literal(self, value: Any) -> str:
         return python_literals.literal(value)
@@ -138,6 +138,10 @@ class Python3(Runtime):
     def close(self) -> None:
         while self._servers:
             self._servers.popitem()[1].close()
+
+
+def _module_name(file: str) -> str:
+    return file.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
 
 
 class Python2(Python3):

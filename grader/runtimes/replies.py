@@ -1,6 +1,7 @@
 """What a worker's replies mean. They come from student code, so a malformed one raises."""
 
 import difflib
+import re
 import signal
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,6 +10,9 @@ from typing import Any
 from grader.marks.findings import Place
 from grader.rubric.model import Limits
 from grader.runtimes.base import Fault, Runtime, Source
+
+_WORD = re.compile(r"[\w.]+")
+_ANONYMOUS = ("<module>", "<lambda>", "<listcomp>", "<dictcomp>", "<setcomp>", "<genexpr>")
 
 
 @dataclass(slots=True)
@@ -24,6 +28,7 @@ class Replies:
     def __init__(self, runtime: Runtime, source: Source) -> None:
         self._runtime, self._source = runtime, source
         self._lines: dict[str, list[str]] = {}
+        self._words: dict[str, set[str]] = {}
         self._shown: dict[tuple[str, int], str] = {}
 
     def outcome(self, kind: str, body: Any, extras: Any, function: str, limits: Limits) -> Outcome:
@@ -58,10 +63,15 @@ class Replies:
                     self._lines[file] = self._source.texts[file].split("\n")
                 lines = self._lines[file]
                 if 1 <= line <= len(lines):
-                    places.append(
-                        Place(file, int(line), _text(function, 100), self._shown_line(file, int(line)))
-                    )
+                    name = self._function_name(file, _text(function, 100))
+                    places.append(Place(file, int(line), name, self._shown_line(file, int(line))))
         return places
+
+    def _function_name(self, file: str, name: str) -> str:
+        """A name that is not in the code was made up while it ran, and could spell out an input."""
+        if file not in self._words:
+            self._words[file] = set(_WORD.findall(self._source.texts[file]))
+        return name if name in self._words[file] or name in _ANONYMOUS else ""
 
     def _shown_line(self, file: str, line: int) -> str:
         """Cut once, since a reply may name one huge line any number of times."""

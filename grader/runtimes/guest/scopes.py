@@ -33,6 +33,15 @@ def reads(statement):
     return _free([statement]) - _loop_variables(_same_scope([statement]))
 
 
+def kept_at_once(statement):
+    # type: (ast.AST) -> set[str]
+    """The global names that a statement reads as it runs, other than to call them."""
+    nodes = list(_same_scope([statement]))
+    called = {node.func for node in nodes if isinstance(node, ast.Call)}
+    read = [node for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load)]
+    return {node.id for node in read if node not in called}
+
+
 def changes(function):
     # type: (ast.AST) -> set[str]
     """The global containers that a function fills or alters."""

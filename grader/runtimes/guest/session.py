@@ -41,7 +41,8 @@ class Session(object):
 
     def scan(self, request):
         # type: (dict[str, Any]) -> None
-        self.attempt(scan.names_used, [request["modules"], request["module"], request["function"]])
+        arguments = [request["modules"], request["module"], request["function"], request["skipped"]]
+        self.attempt(scan.names_used, arguments)
 
     def load(self, program):
         # type: (dict[str, Any]) -> None

@@ -55,6 +55,17 @@ def own_texts(program: Program) -> dict[str, str]:
     return {name: text for name, text in texts.items() if name not in program.provided}
 
 
+def reachable_texts(program: Program) -> dict[str, str]:
+    """With the files in other folders, which the code may add to its path. They come first, so they hide none."""
+    texts = {}
+    size = 0
+    for name, data in program.files.items():
+        if name.endswith(".m") and not _is_on_path(name) and size + len(data) <= _MOST_BYTES:
+            size += len(data)
+            texts[name] = _decoded(data)
+    return texts | own_texts(program)
+
+
 def _read(program: Program) -> tuple[dict[str, str], list[str]]:
     """The entry, ours, and then the smallest, as far as the limits allow; and the names of the rest.
 

@@ -81,9 +81,11 @@ class Octave(Runtime):
     def pack(self, calls: Sequence[Sequence[Any]]) -> bytes:
         return wire.encode(literals.packed([list(arguments) for arguments in calls]))
 
-    def names_used(self, program: Program, function: str) -> list[tuple[str, Place]]:
+    def names_used(
+        self, program: Program, function: str, skipped: Sequence[str] = ()
+    ) -> list[tuple[str, Place]]:
         provided = {name.removesuffix(".m") for name in program.provided}
-        used = usage.names_used(layout.own_texts(program), program.entry, function)
+        used = usage.names_used(layout.reachable_texts(program), program.entry, function, skipped)
         return [(name, place) for name, place in used if name not in provided]
 
     def toolboxes_used(self, program: Program, function: str) -> list[tuple[str, Place]]:

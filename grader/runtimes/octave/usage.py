@@ -1,6 +1,6 @@
 """Lists the outside names that a function can reach, through helpers and other files, without running it."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import PurePosixPath
 
 from grader.marks.findings import Place
@@ -10,7 +10,9 @@ from grader.runtimes.octave.outline import Code, outline
 _CALL_BY_NAME = {"feval", "str2func", "builtin", "cellfun", "arrayfun", "bsxfun"}
 
 
-def names_used(texts: Mapping[str, str], entry: str, function: str) -> list[tuple[str, Place]]:
+def names_used(
+    texts: Mapping[str, str], entry: str, function: str, skipped: Sequence[str]
+) -> list[tuple[str, Place]]:
     files = {PurePosixPath(file).stem: file for file in texts}
     outlines = {file: outline(text) for file, text in texts.items()}
     # Cut each line once: one long line may hold any number of calls.
@@ -32,6 +34,8 @@ def names_used(texts: Mapping[str, str], entry: str, function: str) -> list[tupl
         file, code = target
         seen.add(id(code))
         for name, line in _calls(code):
+            if name in skipped:
+                continue
             if own := resolve(name, file):
                 pending.append(own)
             else:

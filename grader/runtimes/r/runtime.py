@@ -124,10 +124,14 @@ class R(Runtime):
         policy = self.sandbox.policy(self.view, folder, limits, warm=False, questions=_MOST_QUESTIONS)
         return spawn(["/bin/sh", "-c", _SHELL, self._home.binary, _START], settings, folder, policy)
 
-    def names_used(self, program: Program, function: str) -> list[tuple[str, Place]]:
+    def names_used(
+        self, program: Program, function: str, skipped: Sequence[str] = ()
+    ) -> list[tuple[str, Place]]:
         source = self.prepare(program)
         with Worker(self, source, Limits(cpu=30)) as worker:
-            return worker.scan(source.request | {"function": function}, program.entry)
+            return worker.scan(
+                source.request | {"function": function, "skipped": list(skipped)}, program.entry
+            )
 
     def body(self, text: str) -> list[str]:
         with Worker(self, Source({}, {_DRIVER: _driver()}, {}), Limits()) as worker:

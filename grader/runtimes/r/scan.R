@@ -1,7 +1,7 @@
 # Facts about code, found without running it.
 
-# list(name, file, line) for each outside name that a function can reach.
-names_used <- function(statements, function_name) {
+# list(name, file, line) for each outside name that a function can reach, other than through the `skipped` ones.
+names_used <- function(statements, function_name, skipped) {
   index_statements(statements)
   packages <- unique(unlist(lapply(statements, function(one) packages_named(calls_in(one$code, TRUE)))))
   exports <- sapply(packages, simplify = FALSE, function(package) {
@@ -13,6 +13,7 @@ names_used <- function(statements, function_name) {
     statement <- statements[[pending[1L]]]
     pending <- pending[-1L]
     for (use in uses_in(statement)) {
+      if (use$call && use$name %in% skipped) next
       from <- use$package
       if (is.null(from)) from <- names(Filter(function(names) use$name %in% names, exports))
       outside_call <- use$call && (length(from) || exists(use$name, globalenv()))

@@ -11,7 +11,9 @@ serve <- function() {
     switch(message[[1L]],
       load = reply(attempt(load_program(request))),
       call = call_function(request),
-      scan = reply(attempt(names_used(read_program(request$chunks, request$others), request[["function"]]))),
+      scan = reply(attempt(names_used(
+        read_program(request$chunks, request$others), request[["function"]], unlist(request$skipped)
+      ))),
       body = reply(attempt(body_statements(request$text)))
     )
   }
