@@ -89,7 +89,7 @@ def commands(rubric, submissions, right, work):
 
 
 def main():
-    from grader.runtimes.catalogue import install_folder
+    from grader.workers.catalogue import install_folder
 
     os.environ["GRADER_RUNTIMES"] = str(install_folder("any").parent)
     timed("--help", *COMMAND, "--help")

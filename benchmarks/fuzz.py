@@ -17,6 +17,7 @@ if GUIDED:
     import atheris
 
 with atheris.instrument_imports(include=["grader"]) if GUIDED else contextlib.nullcontext():
+    from grader.confinement.policy import Sandbox
     from grader.errors import RubricError
     from grader.intake.clutter import is_clutter
     from grader.intake.locate import locate
@@ -24,22 +25,22 @@ with atheris.instrument_imports(include=["grader"]) if GUIDED else contextlib.nu
     from grader.intake.scripts import likeness
     from grader.judge.equality import same
     from grader.judge.forms import Dialect, fit, form_of
+    from grader.languages import notebooks
+    from grader.languages.matlab.outline import outline
+    from grader.languages.python.notation import literal
     from grader.marks.findings import Place
     from grader.reports.colours import coloured
     from grader.reports.listing import Code
     from grader.rubric import types
     from grader.rubric.model import SubmissionRules, Tolerance
-    from grader.runtimes import notebooks
-    from grader.runtimes.base import Fault, Program
-    from grader.runtimes.guest import wire
-    from grader.runtimes.octave import Octave, faults, layout
-    from grader.runtimes.octave.outline import outline
-    from grader.runtimes.python import Python2, Python3
-    from grader.runtimes.python_literals import literal
-    from grader.sandbox.policy import Sandbox
     from grader.similarity.compare import rank
     from grader.similarity.reading import Document
     from grader.suite.size import describe
+    from grader.values import wire
+    from grader.workers.octave import faults, layout
+    from grader.workers.octave.runtime import Octave
+    from grader.workers.python.runtime import Python2, Python3
+    from grader.workers.runtime import Fault, Program
 
 TYPES = [
     "float",

@@ -8,14 +8,14 @@ import tempfile
 from pathlib import Path
 from statistics import median
 
+from grader.confinement import process
 from grader.course.assignment import open_assignment
 from grader.course.station import Options, Station, setup_for
 from grader.course.suites import obtain_suites
 from grader.examine.plan import Planner
+from grader.languages.matlab.outline import function_texts
 from grader.lms.download import open_download
 from grader.marks.tally import tally
-from grader.runtimes import process
-from grader.runtimes.octave.outline import function_texts
 
 ROOT = Path(__file__).parent.parent
 SAMPLE = ROOT / "submissions" / "classifiers" / "k00000001.m"

@@ -45,7 +45,7 @@ def _check(arguments: Arguments) -> bool:
 
 
 def _verify(arguments: Arguments) -> bool:
-    from grader.course.verify import verify
+    from grader.verify.checks import verify
 
     return not verify(arguments.rubric, _options(arguments), arguments.seeds)
 
@@ -63,25 +63,25 @@ def _schema(_: Arguments) -> None:
 
 
 def _init(arguments: Arguments) -> None:
-    from grader.publish.init import init
+    from grader.scaffold.init import init
 
     init(arguments.dir)
 
 
 def _starter(arguments: Arguments) -> None:
-    from grader.publish.starter import write_starters
+    from grader.scaffold.starter import write_starters
 
     write_starters(arguments.rubric, arguments.out, _options(arguments))
 
 
 def _kit(arguments: Arguments) -> None:
-    from grader.publish.kit import write_kit
+    from grader.kit.write import write_kit
 
     write_kit(arguments.rubric, arguments.out, _options(arguments))
 
 
 def _gradescope(arguments: Arguments) -> None:
-    from grader.publish.gradescope import write_bundle
+    from grader.gradescope.bundle import write_bundle
 
     write_bundle(arguments.rubric, arguments.out, _options(arguments))
 
@@ -99,14 +99,14 @@ def _export(arguments: Arguments) -> None:
 
 
 def _list_runtimes(_: Arguments) -> None:
-    from grader.runtimes.install import describe_runtimes
+    from grader.workers.install import describe_runtimes
 
     print("\n".join(describe_runtimes()))
 
 
 def _install_runtime(arguments: Arguments) -> None:
     from grader.course.assignment import promised_packages
-    from grader.runtimes.install import install
+    from grader.workers.install import install
 
     packages = [*arguments.packages, *promised_packages(arguments.name, arguments.rubric)]
     print(f"{arguments.name} is installed in {install(arguments.name, packages)}.")

@@ -60,7 +60,7 @@ class _Request:
                 f"--rubric needs pytest {_OLDEST_PYTEST} or later, and this is {pytest.__version__}. "
                 "Upgrade pytest, or use `grader check`."
             )
-        from grader.publish.pytest_items import RubricPlugin
+        from grader.pytest_items import RubricPlugin
 
         config.pluginmanager.register(RubricPlugin(config, self._wanted))
 

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
-from grader.runtimes.catalogue import install_folder
+from grader.workers.catalogue import install_folder
 from tests.support import Course
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)

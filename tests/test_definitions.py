@@ -2,11 +2,11 @@
 
 import pytest
 
+from grader.confinement.policy import Sandbox
 from grader.rubric.model import Limits
-from grader.runtimes.base import Program
-from grader.runtimes.catalogue import Runtimes, find_interpreter
-from grader.runtimes.worker import Calls, Worker
-from grader.sandbox.policy import Sandbox
+from grader.workers.catalogue import Runtimes, find_interpreter
+from grader.workers.runtime import Program
+from grader.workers.worker import Calls, Worker
 
 ANALYSIS = "import os\ndef analyse(*_):\n    os._exit(1)\n"
 # Each gives f(1) == 6. The analysis would end the process if it ran.

@@ -5,13 +5,13 @@ import json
 
 import pytest
 
+from grader.confinement.policy import Sandbox
+from grader.languages.notebooks import MOST_CHUNKS, chunks, file_of, language, why_unreadable
+from grader.languages.python.definitions import UNREADABLE
 from grader.rubric.model import Limits
-from grader.runtimes.base import Program
-from grader.runtimes.catalogue import Runtimes
-from grader.runtimes.guest.definitions import UNREADABLE
-from grader.runtimes.notebooks import MOST_CHUNKS, chunks, file_of, language, why_unreadable
-from grader.runtimes.worker import Calls, Worker
-from grader.sandbox.policy import Sandbox
+from grader.workers.catalogue import Runtimes
+from grader.workers.runtime import Program
+from grader.workers.worker import Calls, Worker
 
 
 def notebook(*cells, **metadata):

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 
 from grader.examine.plan import runtime_for
-from grader.runtimes.catalogue import NAMES
 from grader.similarity.reading import Document
+from grader.workers.catalogue import NAMES
 
 
 def documents(scripts: Mapping[str, str]) -> list[Document]:

@@ -1,1 +1,1 @@
-"""The instructor's commands: grading a class into an output folder, and verifying a rubric."""
+"""The instructor's commands: grading a class into a results folder, and checking one submission."""

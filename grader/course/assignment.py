@@ -16,9 +16,9 @@ from grader.rubric.document import Document
 from grader.rubric.load import nearest, read_rubric
 from grader.rubric.model import Question
 from grader.rubric.validate import at, validate
-from grader.runtimes.catalogue import NAMES
 from grader.suite.model import Assignment
 from grader.suite.scripts import Scripts
+from grader.workers.catalogue import NAMES
 
 RECORD = "verify.yaml"
 """Beside the reference: what `grader verify` should expect."""

@@ -9,9 +9,9 @@ from grader.course.suites import obtain_suites
 from grader.examine.reference import find_reference
 from grader.examine.showing import show_call, show_value
 from grader.generate.selection import spread
-from grader.marks.feedback import printable
 from grader.reports.console import say
 from grader.reports.terminal import announce_building
+from grader.text import printable
 
 
 def print_cases(rubric: Path, name: str, count: int, options: Options) -> None:

@@ -6,11 +6,12 @@ from collections.abc import Mapping
 from grader import __version__
 from grader.examine.plan import runtime_for
 from grader.files import decode, digest, digest_files
+from grader.languages import notebooks
 from grader.marks.findings import Findings
 from grader.marks.results import Results
-from grader.runtimes import catalogue, notebooks
 from grader.similarity.reading import Document
 from grader.suite.model import Assignment
+from grader.workers import catalogue
 
 
 def add_similar(

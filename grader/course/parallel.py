@@ -11,11 +11,11 @@ from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
 from typing import Any, Generic, TypeVar
 
+from grader.confinement import scratch
+from grader.confinement.confine import LINUX, die_with_parent
+from grader.confinement.interrupts import held
 from grader.course.station import Setup, Station
 from grader.errors import GraderError
-from grader.sandbox import scratch
-from grader.sandbox.confine import LINUX, die_with_parent
-from grader.sandbox.interrupts import held
 
 K = TypeVar("K")
 T = TypeVar("T")

@@ -7,14 +7,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from grader.confinement.policy import Sandbox
 from grader.course.assignment import Loaded
 from grader.errors import WorkerError
 from grader.examine.examiner import Examiner
 from grader.examine.plan import Plan
 from grader.marks.findings import Findings
-from grader.runtimes.catalogue import Runtimes, cache_folder, runtime_class
-from grader.sandbox.policy import Sandbox
 from grader.suite.model import Assignment, Case
+from grader.workers.catalogue import Runtimes, cache_folder, runtime_class
 
 if TYPE_CHECKING:
     from grader.generate.shrink import Shrinker

@@ -10,9 +10,9 @@ from grader.course.station import Station
 from grader.examine.plan import code_version
 from grader.files import digest, digest_files, write_whole
 from grader.rubric.model import Bound, Question, Variant
-from grader.runtimes.catalogue import cache_folder
 from grader.suite import store
 from grader.suite.model import Assignment
+from grader.workers.catalogue import cache_folder
 
 
 def obtain_suites(

@@ -10,13 +10,13 @@ from grader.judge.cases import Judge
 from grader.judge.forms import Dialect, form_of, to_language
 from grader.rubric.model import Limits, Question
 from grader.rubric.types import type_of
-from grader.runtimes.base import Program, Runtime, Source
-from grader.runtimes.budget import Budget, OutOfTime
-from grader.runtimes.replies import Outcome
-from grader.runtimes.worker import Answerer, Calls, Worker
 from grader.suite.model import Assignment, Case
 from grader.suite.scripts import Scripts
 from grader.suite.size import numbers
+from grader.workers.budget import Budget, OutOfTime
+from grader.workers.replies import Outcome
+from grader.workers.runtime import Program, Runtime, Source
+from grader.workers.worker import Answerer, Calls, Worker
 
 _SCRIPTS = (".py", ".m", ".r")
 _REPLY_BYTES = 16 << 20

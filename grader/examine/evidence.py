@@ -16,8 +16,8 @@ from grader.judge.forms import to_language
 from grader.marks import status
 from grader.marks.findings import Failure, Verdict
 from grader.rubric.types import type_of
-from grader.runtimes.base import Fault
 from grader.suite.size import describe, leaves, numbers
+from grader.workers.runtime import Fault
 
 _WORST_FIRST = status.ERROR + status.BAD_TYPE + status.BAD_SHAPE + status.VALUE + status.SHAPE + status.DTYPE
 _HEADLINES = {

@@ -11,10 +11,10 @@ from grader.examine.reference import Solver
 from grader.examine.run import Shrinker
 from grader.examine.sitting import Sitting, our_fault
 from grader.marks.findings import Findings
-from grader.runtimes.base import Runtime
-from grader.runtimes.catalogue import Runtimes
 from grader.suite.model import Assignment
 from grader.suite.scripts import Scripts
+from grader.workers.catalogue import Runtimes
+from grader.workers.runtime import Runtime
 
 
 class Examiner:

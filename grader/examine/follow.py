@@ -7,10 +7,10 @@ from grader.examine.reference import Solver
 from grader.judge.forms import Dialect, fit, to_language
 from grader.marks import status
 from grader.rubric.model import Question
-from grader.runtimes.base import Fault
-from grader.runtimes.guest.wire import Unknown
 from grader.suite.model import Case
 from grader.suite.size import leaves
+from grader.values.wire import Unknown
+from grader.workers.runtime import Fault
 
 _MOST_CALLS = 100_000
 

@@ -11,8 +11,8 @@ from grader.judge.equality import EXACT, same
 from grader.judge.forms import Form
 from grader.marks import status
 from grader.rubric.model import Variant
-from grader.runtimes.replies import Outcome
 from grader.suite.model import Case, Suite
+from grader.workers.replies import Outcome
 
 
 @dataclass(slots=True)

@@ -10,10 +10,10 @@ from importlib import resources
 from grader.files import digest, digest_files
 from grader.intake.locate import Located, locate
 from grader.intake.model import Submission
+from grader.languages import notebooks
 from grader.rubric.model import Question, Variant
-from grader.runtimes import notebooks
-from grader.runtimes.catalogue import Runtimes, runtime_class
 from grader.suite.model import Assignment
+from grader.workers.catalogue import Runtimes, runtime_class
 
 WHOLE = ""
 """The key, beside those of the questions, for what concerns the submission as a whole."""
@@ -32,7 +32,8 @@ class Plan:
 def code_version() -> str:
     """Changes with any of the code that findings and suites come from."""
     pending = [
-        resources.files("grader") / package for package in ("examine", "generate", "judge", "runtimes")
+        resources.files("grader") / package
+        for package in ("examine", "generate", "judge", "workers", "languages", "values")
     ]
     parts = []
     while pending:

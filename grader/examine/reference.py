@@ -9,12 +9,12 @@ from grader.examine.calling import Caller, Host, program_of
 from grader.files import decode
 from grader.marks.status import RIGHT
 from grader.rubric.model import Question
-from grader.runtimes.base import Fault, Program
-from grader.runtimes.catalogue import NAMES, Runtimes, runtime_class
-from grader.runtimes.guest.wire import Unknown
 from grader.suite.model import Answer, Assignment, Case
 from grader.suite.scripts import Scripts
 from grader.suite.size import describe, leaves
+from grader.values.wire import Unknown
+from grader.workers.catalogue import NAMES, Runtimes, runtime_class
+from grader.workers.runtime import Fault, Program
 
 
 def declined(fault: Fault) -> bool:

@@ -7,11 +7,11 @@ from pathlib import PurePosixPath
 from grader.examine.calling import Host
 from grader.examine.evidence import fault_failure
 from grader.files import decode, digest
+from grader.languages.notebooks import chunks
 from grader.marks.findings import Breach, Finding
 from grader.rubric.model import Question, Rubric
-from grader.runtimes.base import Program, Runtime, Source
-from grader.runtimes.notebooks import chunks
 from grader.suite.model import Assignment
+from grader.workers.runtime import Program, Runtime, Source
 
 _LARGE_CODE = 200_000
 """Characters. Far more than anyone writes, so it is mostly pasted data."""

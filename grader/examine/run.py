@@ -11,11 +11,11 @@ from grader.examine.paper import Attempt, Paper
 from grader.files import digest
 from grader.marks import status
 from grader.marks.findings import Failure, Finding
-from grader.runtimes.base import Fault
-from grader.runtimes.budget import Budget, OutOfTime
-from grader.runtimes.replies import Outcome
 from grader.suite.model import Case
 from grader.suite.size import is_tiny
+from grader.workers.budget import Budget, OutOfTime
+from grader.workers.replies import Outcome
+from grader.workers.runtime import Fault
 
 Shrinker = Callable[[str, Case, Callable[[Case], bool], str], Case | None]
 """Given a question, a failing case, a test of failure and the behaviour's digest, a smaller failing case."""

@@ -8,9 +8,9 @@ from grader.examine.calling import Caller
 from grader.judge.equality import agreeing
 from grader.marks.findings import Difference
 from grader.rubric.model import Tolerance
-from grader.runtimes.base import Runtime
 from grader.suite.model import Case
 from grader.suite.size import describe, numbers
+from grader.workers.runtime import Runtime
 
 _MOST_ARGUMENTS = 400
 _MOST_RESULTS = 60

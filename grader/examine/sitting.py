@@ -12,9 +12,9 @@ from grader.examine.run import Run
 from grader.marks.credit import best_run
 from grader.marks.findings import Failure, Finding, Findings
 from grader.rubric.model import Limits
-from grader.runtimes.base import Program, Runtime
-from grader.runtimes.budget import Budget
-from grader.runtimes.worker import Answerer, Calls
+from grader.workers.budget import Budget
+from grader.workers.runtime import Program, Runtime
+from grader.workers.worker import Answerer, Calls
 
 if TYPE_CHECKING:
     from grader.examine.examiner import Examiner

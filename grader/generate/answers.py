@@ -12,9 +12,9 @@ from grader.examine.reference import Solver, declined
 from grader.examine.showing import show_call
 from grader.judge.equality import same_output
 from grader.rubric.model import Tolerance
-from grader.runtimes.base import Fault
 from grader.suite.model import Answer, Case
 from grader.suite.size import floats, is_finite
+from grader.workers.runtime import Fault
 
 _NUDGE = 1e-10
 """Against the default tolerance, this rejects inputs that magnify rounding more than 10,000 times."""

@@ -18,12 +18,12 @@ from grader.judge.equality import same_output
 from grader.marks import status
 from grader.rubric.model import Example, Question, Tolerance
 from grader.rubric.validate import at
-from grader.runtimes.base import Fault
-from grader.runtimes.catalogue import Runtimes
-from grader.runtimes.guest import wire
 from grader.suite.model import Assignment, Case, Suite
 from grader.suite.scripts import Overrun, Scripts
 from grader.suite.size import leaves, numbers, weight
+from grader.values import wire
+from grader.workers.catalogue import Runtimes
+from grader.workers.runtime import Fault
 
 _POOL_FACTOR = 10
 _POOL_NUMBERS = 16_000_000

@@ -1,7 +1,6 @@
 """The Hypothesis strategy for a question's inputs."""
 
 import contextlib
-import tempfile
 import traceback
 import warnings
 from collections.abc import Callable, Mapping, Sequence
@@ -12,6 +11,7 @@ from hypothesis import strategies as st
 from hypothesis.configuration import set_hypothesis_home_dir
 from hypothesis.errors import HypothesisException, Unsatisfiable
 
+from grader.confinement.scratch import Scratch
 from grader.errors import RubricError
 from grader.generate import written
 from grader.generate.values import EACH, ORDINARY, Filler
@@ -19,9 +19,9 @@ from grader.rubric import expressions
 from grader.rubric.model import Argument, Question
 from grader.rubric.types import type_of
 from grader.rubric.validate import at
-from grader.runtimes.guest.wire import Provided
 from grader.suite.model import Assignment, Case
 from grader.suite.scripts import Scripts
+from grader.values.wire import Provided
 
 Recipe = tuple[int | None, str]
 """How far each size may rise above its least value, and the kind of fill."""
@@ -74,7 +74,7 @@ class Inputs:
                 errors.append(error)
                 raise Enough from None
 
-        with tempfile.TemporaryDirectory() as home, warnings.catch_warnings():
+        with Scratch() as home, warnings.catch_warnings():
             set_hypothesis_home_dir(home)  # or it leaves a folder where the command was run
             warnings.simplefilter("ignore")
             with contextlib.suppress(Enough, Interesting, Unsatisfiable):

@@ -9,9 +9,9 @@ from grader.generate.answers import failed
 from grader.generate.cases import Recipe
 from grader.judge import statistics
 from grader.rubric.model import Tolerance
-from grader.runtimes.base import Fault
 from grader.suite.model import REFERENCE, Case, Draws
 from grader.suite.size import is_finite
+from grader.workers.runtime import Fault
 
 TRIAL_RECIPES: list[Recipe] = [
     (0, "last-spike"),

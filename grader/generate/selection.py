@@ -13,9 +13,9 @@ from grader.generate.mutants import Mutant, mutants
 from grader.judge.equality import same, same_output
 from grader.marks import status
 from grader.rubric.model import Tolerance
-from grader.runtimes.catalogue import Runtimes
 from grader.suite.model import Assignment, Case, Suite
 from grader.suite.scripts import Scripts
+from grader.workers.catalogue import Runtimes
 
 T = TypeVar("T")
 

@@ -10,9 +10,9 @@ from grader.files import digest
 from grader.generate.answers import single_answers
 from grader.generate.build import question_seed
 from grader.generate.cases import TINY_AND_ROUND, Enough, Inputs, Interesting, Recipe
-from grader.runtimes.guest import wire
 from grader.suite.model import Assignment, Case
 from grader.suite.size import is_tiny, weight
+from grader.values import wire
 
 CALLS = 120
 """The most calls of the student's function that one search may make."""

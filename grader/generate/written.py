@@ -12,10 +12,10 @@ from grader.marks import status
 from grader.rubric import expressions
 from grader.rubric.model import Argument, Example, Question
 from grader.rubric.types import NUMERIC, type_of
-from grader.runtimes.guest import wire
 from grader.suite.model import Case
 from grader.suite.scripts import Scripts
 from grader.suite.size import describe, leaves
+from grader.values import wire
 
 
 def example_case(question: Question, example: Example, scripts: Scripts) -> Case:

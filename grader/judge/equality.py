@@ -8,7 +8,7 @@ import numpy as np
 
 from grader.judge.forms import as_array
 from grader.rubric.model import Output, Tolerance
-from grader.runtimes.guest.wire import Provided, encode
+from grader.values.wire import Provided, encode
 
 EXACT = Tolerance(0, 0)
 _MOST_TO_MATCH = 2000

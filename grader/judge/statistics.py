@@ -10,8 +10,8 @@ import numpy as np
 
 from grader.judge.equality import canonical
 from grader.rubric.model import Bound, Question, Tolerance
-from grader.runtimes.guest import wire
 from grader.suite.model import Answer, Draws
+from grader.values import wire
 
 FALSE_ALARM = 1e-6
 TRIALS = 5

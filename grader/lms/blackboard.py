@@ -19,8 +19,8 @@ from grader.lms.items import Item
 from grader.lms.model import Claim, Column, Entry, Gradebook, Person, Platform
 from grader.lms.names import agree
 from grader.marks.results import StudentResult
-from grader.sheet.cells import folded, one_line, parse_time
-from grader.sheet.table import Table
+from grader.tables.cells import folded, one_line, parse_time
+from grader.tables.table import Table
 
 NAME = "Blackboard"
 

@@ -12,8 +12,8 @@ from grader.lms.feedback import WRITERS, kind_of
 from grader.lms.items import Item
 from grader.lms.model import Claim, Column, Entry, Gradebook, NoFeedback, Person, Platform
 from grader.marks.results import StudentResult
-from grader.sheet.cells import folded, loose_id
-from grader.sheet.table import Table
+from grader.tables.cells import folded, loose_id
+from grader.tables.table import Table
 
 NAME = "Canvas"
 

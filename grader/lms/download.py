@@ -14,7 +14,7 @@ from grader.intake.unpack import some
 from grader.lms import plain
 from grader.lms.items import Folder, Item, items_in_zip, items_on_disk
 from grader.lms.model import SHARED_ID, Download, Entry, platforms
-from grader.sheet.cells import one_line
+from grader.tables.cells import one_line
 
 __all__ = ["Download", "Entry", "open_download"]
 

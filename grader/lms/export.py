@@ -12,8 +12,8 @@ from grader.lms.gradebook import choose_column, decimal_mark, maximum_of, open_g
 from grader.lms.match import Pair, label, pair_up
 from grader.lms.model import Column, NoFeedback, Platform, platform_named
 from grader.marks.results import Results, StudentResult
-from grader.sheet.cells import one_line, parse_number, show_number
-from grader.sheet.table import Table
+from grader.tables.cells import one_line, parse_number, show_number
+from grader.tables.table import Table
 
 _EXCUSED = {"ex", "excused", "exempt"}
 

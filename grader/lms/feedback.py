@@ -13,9 +13,9 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import partial
 
-from grader.marks.feedback import printable
 from grader.marks.results import StudentResult
-from grader.sheet.cells import one_line, show_number
+from grader.tables.cells import one_line, show_number
+from grader.text import printable
 
 PAGE = "feedback.html"
 

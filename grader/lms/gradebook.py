@@ -7,8 +7,8 @@ from pathlib import Path
 from grader.errors import GraderError
 from grader.lms import plain
 from grader.lms.model import Column, Gradebook, Platform, platforms
-from grader.sheet.cells import folded, one_line, parse_number
-from grader.sheet.table import Table, parse_table, read_bytes
+from grader.tables.cells import folded, one_line, parse_number
+from grader.tables.table import Table, parse_table, read_bytes
 
 
 def open_gradebook(path: Path, column: str | None) -> tuple[Table, Gradebook, Platform | None]:

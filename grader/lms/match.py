@@ -8,7 +8,7 @@ from grader.intake.unpack import some
 from grader.lms.model import SHARED_ID, Claim, Gradebook, Person, Platform, platform_named
 from grader.lms.names import agree, name_keys
 from grader.marks.results import StudentResult
-from grader.sheet.cells import loose_id
+from grader.tables.cells import loose_id
 
 Pair = tuple[StudentResult, Person]
 

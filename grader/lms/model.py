@@ -11,8 +11,8 @@ import grader.lms
 from grader.intake.model import Submission
 from grader.lms.items import Item
 from grader.marks.results import StudentResult
-from grader.sheet.cells import loose_id
-from grader.sheet.table import Row, Table
+from grader.tables.cells import loose_id
+from grader.tables.table import Row, Table
 
 SHARED_ID = "Several submissions have the id"
 """How the flag on such submissions begins."""

@@ -17,8 +17,8 @@ from grader.lms.items import Folder, Item
 from grader.lms.model import Claim, Column, Entry, Gradebook, NoFeedback, Person, Platform
 from grader.lms.names import agree, name_keys
 from grader.marks.results import StudentResult
-from grader.sheet.cells import folded, one_line, parse_time
-from grader.sheet.table import MOST_BYTES, Row, Table, parse_table
+from grader.tables.cells import folded, one_line, parse_time
+from grader.tables.table import MOST_BYTES, Row, Table, parse_table
 
 NAME = "Moodle"
 

@@ -9,8 +9,8 @@ from grader.intake.clutter import is_clutter
 from grader.intake.unpack import OUTSIDE, id_of, read_file, read_folder
 from grader.lms.items import Folder, Item
 from grader.lms.model import Column, Entry, Gradebook, Person
-from grader.sheet.cells import folded
-from grader.sheet.table import Table
+from grader.tables.cells import folded
+from grader.tables.table import Table
 
 _PAPERWORK = re.compile(
     r"[^.]*\.(?:txt|json)|.*\.(?:csv|tsv|xlsx?|ods|md|ya?ml|log)|readme|index\.html", re.I

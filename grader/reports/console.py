@@ -5,9 +5,9 @@ import sys
 import traceback
 from collections.abc import Callable
 
+from grader.confinement.interrupts import Interrupts
 from grader.errors import GraderError
-from grader.marks.feedback import printable
-from grader.sandbox.interrupts import Interrupts
+from grader.text import printable
 
 
 def say(text: str = "", error: bool = False) -> None:

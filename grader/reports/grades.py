@@ -4,7 +4,7 @@ import csv
 import io
 
 from grader.marks.results import Results, total
-from grader.sheet.cells import safe_cell, show_number
+from grader.tables.cells import safe_cell, show_number
 
 
 def grades_csv(results: Results) -> bytes:

@@ -8,10 +8,10 @@ from pathlib import PurePosixPath
 from markupsafe import Markup, escape
 
 from grader.files import digest
-from grader.marks.feedback import printable
 from grader.marks.findings import Place
 from grader.marks.results import Passage, QuestionMark
 from grader.reports.colours import coloured, language_of
+from grader.text import printable
 
 _FILES, _LINES, _CHARACTERS = 200, 3000, 150_000
 """For one student's listings together."""

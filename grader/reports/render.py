@@ -10,9 +10,9 @@ from markupsafe import Markup
 
 from grader import __version__
 from grader.files import digest
-from grader.marks.feedback import printable
 from grader.reports.overview import standing
 from grader.reports.terminal import points
+from grader.text import printable
 
 if TYPE_CHECKING:
     from jinja2 import Environment

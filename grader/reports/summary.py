@@ -6,10 +6,10 @@ import sys
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 
-from grader.marks.feedback import printable
 from grader.marks.results import Results, StudentResult
 from grader.reports.console import say
 from grader.reports.terminal import points
+from grader.text import printable
 
 
 @contextlib.contextmanager

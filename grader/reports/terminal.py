@@ -4,9 +4,9 @@ import os
 import sys
 import textwrap
 
-from grader.marks.feedback import printable
 from grader.marks.results import QuestionMark, StudentResult
 from grader.reports.console import say
+from grader.text import printable
 
 _GREEN, _RED, _YELLOW = 32, 31, 33
 

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator
 from datetime import datetime, timedelta
 
 from grader.marks import late
-from grader.marks.feedback import printable
 from grader.marks.results import Penalty, QuestionMark, StudentResult
 from grader.rubric.model import Late, Rubric
-from grader.sheet.cells import folded, safe_cell, show_number
 from grader.sheet.model import Kind, Line, Sheet
+from grader.tables.cells import folded, safe_cell, show_number
+from grader.text import printable
 
 _MOST_DETAILS = 2000
 

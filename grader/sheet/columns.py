@@ -1,8 +1,8 @@
 """The columns of the marks file, under the headings that people give them."""
 
 from grader.errors import GraderError
-from grader.sheet.cells import folded
-from grader.sheet.table import Row, Table, parse_table
+from grader.tables.cells import folded
+from grader.tables.table import Row, Table, parse_table
 
 HEADINGS = {
     "student": ("student", "studentid", "id", "username"),

@@ -4,8 +4,8 @@ import difflib
 from collections import defaultdict
 from collections.abc import Callable, Collection
 
-from grader.sheet.cells import safe_cell
 from grader.sheet.values import BadCell
+from grader.tables.cells import safe_cell
 
 
 class Names:

@@ -8,12 +8,12 @@ from grader.errors import GraderError
 from grader.marks.results import StudentResult
 from grader.sheet.apply import as_details, is_among
 from grader.sheet.attempts import remember
-from grader.sheet.cells import folded, loose_id, safe_cell, show_number
 from grader.sheet.columns import HEADINGS, find_columns, parse_sheet
 from grader.sheet.model import Sheet, attempt_label
 from grader.sheet.names import Names
 from grader.sheet.saving import contents, fingerprint, save
-from grader.sheet.table import Table
+from grader.tables.cells import folded, loose_id, safe_cell, show_number
+from grader.tables.table import Table
 
 Cells = dict[str, str]
 

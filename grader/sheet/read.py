@@ -8,13 +8,13 @@ from pathlib import Path
 from grader.errors import GraderError
 from grader.rubric.model import Rubric
 from grader.sheet.attempts import read_note
-from grader.sheet.cells import folded, loose_id
 from grader.sheet.columns import find_columns, is_header_again, parse_sheet
 from grader.sheet.model import Line, Sheet
 from grader.sheet.names import Names
 from grader.sheet.saving import contents
-from grader.sheet.table import Row, Table
 from grader.sheet.values import BadCell, parse_value, subjects
+from grader.tables.cells import folded, loose_id
+from grader.tables.table import Row, Table
 
 _MOST_FAULTS = 10
 

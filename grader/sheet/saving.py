@@ -5,7 +5,7 @@ import shutil
 from pathlib import Path
 
 from grader.files import digest, staged
-from grader.sheet.table import read_bytes
+from grader.tables.table import read_bytes
 
 
 def contents(path: Path) -> bytes | None:

@@ -7,8 +7,8 @@ from typing import NoReturn
 
 from grader.marks.results import total
 from grader.rubric.model import Rubric, SubmissionRules
-from grader.sheet.cells import folded, parse_number, parse_time, show_number
 from grader.sheet.model import Kind
+from grader.tables.cells import folded, parse_number, parse_time, show_number
 
 _KINDS: tuple[Kind, ...] = ("total", "extension", "submitted", "review", "comment")
 _RULES = ["late", *(rule.name.replace("_", "-") for rule in fields(SubmissionRules))]

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from grader.runtimes.guest.wire import Named, Unknown, encode
 from grader.suite.model import Case
+from grader.values.wire import Named, Unknown, encode
 
 TINY = 12
 _SCALARS = {

@@ -4,8 +4,8 @@ from typing import Any
 
 from grader.errors import GraderError
 from grader.files import digest
-from grader.runtimes.guest import wire
 from grader.suite.model import Case, Suite
+from grader.values import wire
 
 FORMAT = 1
 _NAME = b"grader suite"

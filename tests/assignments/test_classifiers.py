@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from grader.runtimes.octave.outline import overlay
+from grader.languages.matlab.outline import overlay
 from grader.suite.scripts import Scripts
 from tests.octave.interpreters import INTERPRETERS
 from tests.support import ROOT, files_in, grade, grader, write

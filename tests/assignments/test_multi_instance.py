@@ -7,11 +7,11 @@ import pytest
 
 from benchmarks.multi_instance_seeds import FAULTS, RIGHT, misjudged, station_for
 from benchmarks.musk import Musk, mil
+from grader.confinement.policy import Sandbox
 from grader.rubric.model import Limits
-from grader.runtimes.base import Program
-from grader.runtimes.catalogue import Runtimes, find_interpreter
-from grader.runtimes.worker import Calls, Worker
-from grader.sandbox.policy import Sandbox
+from grader.workers.catalogue import Runtimes, find_interpreter
+from grader.workers.runtime import Program
+from grader.workers.worker import Calls, Worker
 
 MUSK = Path(__file__).parents[3] / "shared/data/Musk1.csv"
 REPRESENTATIVES = """

@@ -2,8 +2,8 @@
 
 import pytest
 
-from grader.runtimes.budget import Budget
-from grader.runtimes.catalogue import find_interpreter
+from grader.workers.budget import Budget
+from grader.workers.catalogue import find_interpreter
 
 BURN = """
 import time

@@ -12,7 +12,7 @@ from tests.support import grader_process
 PROGRAM = """
 import os, signal, sys, time
 from grader.reports.console import exit_status
-from grader.sandbox.interrupts import held
+from grader.confinement.interrupts import held
 
 def press():
     signal.raise_signal(signal.SIGINT)

@@ -12,12 +12,12 @@ from pathlib import Path
 
 import pytest
 
+from grader.confinement.policy import MOST_THREADS, Sandbox
 from grader.rubric.model import Limits
-from grader.runtimes.base import Program
-from grader.runtimes.catalogue import Runtimes, find_interpreter
-from grader.runtimes.python import Python3
-from grader.runtimes.worker import Calls, Worker
-from grader.sandbox.policy import MOST_THREADS, Sandbox
+from grader.workers.catalogue import Runtimes, find_interpreter
+from grader.workers.python.runtime import Python3
+from grader.workers.runtime import Program
+from grader.workers.worker import Calls, Worker
 from tests.support import ROOT
 
 LIMITS = Limits(cpu=20, memory=100)

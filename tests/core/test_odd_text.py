@@ -8,17 +8,17 @@ import signal
 
 import pytest
 
+from grader.confinement.policy import Sandbox
 from grader.cpu_limit import TooSlow, cpu_limit
 from grader.intake.model import Member
 from grader.lms import blackboard
 from grader.marks.findings import Place
 from grader.reports.colours import coloured
 from grader.reports.listing import Code
-from grader.runtimes.base import Source
-from grader.runtimes.catalogue import Runtimes, find_interpreter
-from grader.runtimes.replies import Replies
-from grader.sandbox.policy import Sandbox
-from grader.sheet.cells import folded
+from grader.tables.cells import folded
+from grader.workers.catalogue import Runtimes, find_interpreter
+from grader.workers.replies import Replies
+from grader.workers.runtime import Source
 
 RUBRIC = """
     file: hw

@@ -13,14 +13,14 @@ from grader.errors import RubricError
 from grader.judge import statistics
 from grader.judge.equality import EXACT, same
 from grader.judge.forms import Dialect, fit, form_of
+from grader.languages.python.notation import literal
 from grader.marks import status
 from grader.marks.credit import credit
 from grader.marks.findings import Finding
 from grader.marks.results import Penalty, QuestionMark, StudentResult
 from grader.rubric import types
 from grader.rubric.model import Deductions, Output, Question, Tolerance
-from grader.runtimes.guest import wire
-from grader.runtimes.python_literals import literal
+from grader.values import wire
 
 KEYS = st.none() | st.integers() | st.text(max_size=5) | st.tuples(st.integers(), st.text(max_size=2))
 ARRAYS = arrays.arrays(st.sampled_from([bool, np.int64, float]), arrays.array_shapes(min_side=0, max_side=3))

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from grader.runtimes.worker import Worker
+from grader.workers.worker import Worker
 from tests.support import grader, read_students, write
 
 RUBRIC = """

@@ -7,11 +7,9 @@ import tempfile
 
 import pytest
 
-from grader.sandbox.scratch import Scratch, sweep
+from grader.confinement.scratch import Scratch, sweep
 
-ABANDON = (
-    "import os; from grader.sandbox.scratch import Scratch; print(Scratch().path, flush=True); os._exit(0)"
-)
+ABANDON = "import os; from grader.confinement.scratch import Scratch; print(Scratch().path, flush=True); os._exit(0)"
 
 
 @pytest.fixture(autouse=True)

@@ -3,11 +3,11 @@ from pathlib import Path
 
 import pytest
 
+from grader.confinement.policy import Sandbox
 from grader.rubric.model import Limits
-from grader.runtimes.base import Program
-from grader.runtimes.octave import Octave
-from grader.runtimes.worker import Calls, Worker
-from grader.sandbox.policy import Sandbox
+from grader.workers.octave.runtime import Octave
+from grader.workers.runtime import Program
+from grader.workers.worker import Calls, Worker
 from tests.octave.interpreters import INTERPRETERS
 
 

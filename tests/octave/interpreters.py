@@ -1,6 +1,6 @@
 import shutil
 
-from grader.runtimes.catalogue import install_folder
+from grader.workers.catalogue import install_folder
 
 _FOUND = {
     "system": shutil.which("octave-cli"),

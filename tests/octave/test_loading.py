@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from grader.runtimes.guest.wire import Provided, Unknown
+from grader.values.wire import Provided, Unknown
 
 SCRIPT = """error('the body must not run');
 % Zoë's θ

@@ -4,11 +4,11 @@ import random
 
 import pytest
 
+from grader.confinement.policy import Sandbox
 from grader.errors import GraderError
 from grader.marks.findings import Place
-from grader.runtimes.base import Fault
-from grader.runtimes.octave import Octave
-from grader.sandbox.policy import Sandbox
+from grader.workers.octave.runtime import Octave
+from grader.workers.runtime import Fault
 
 TEXT = """hardlims(1);
 function y = f(x, zscore)

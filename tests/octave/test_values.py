@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from grader.runtimes.guest import wire
+from grader.values import wire
 
 GRID = np.arange(6.0).reshape(2, 3) / 7
 UNCHANGED = [

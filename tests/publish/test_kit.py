@@ -9,7 +9,7 @@ import zipfile
 import pytest
 
 from grader.course.assignment import open_assignment
-from grader.publish.package import PUBLIC, unpack
+from grader.kit.package import PUBLIC, unpack
 from tests.support import BOOSTING, ROOT, files_in, grade, grader, write
 
 CLASS = ROOT / "submissions" / "boosting"

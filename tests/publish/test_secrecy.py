@@ -4,8 +4,8 @@ import zipfile
 
 import pytest
 
-from grader.publish.package import PUBLIC, unpack
-from grader.runtimes.catalogue import find_interpreter
+from grader.kit.package import PUBLIC, unpack
+from grader.workers.catalogue import find_interpreter
 from tests.support import grader, write
 
 FACTOR = """

@@ -1,6 +1,6 @@
 import pytest
 
-from grader.runtimes.catalogue import find_interpreter
+from grader.workers.catalogue import find_interpreter
 from tests.support import files_in, grader
 
 RUBRIC = """

@@ -1,10 +1,10 @@
 import pytest
 
+from grader.confinement.policy import Sandbox
 from grader.rubric.model import Limits
-from grader.runtimes.base import Program
-from grader.runtimes.catalogue import Runtimes, find_interpreter
-from grader.runtimes.worker import Calls, Worker
-from grader.sandbox.policy import Sandbox
+from grader.workers.catalogue import Runtimes, find_interpreter
+from grader.workers.runtime import Program
+from grader.workers.worker import Calls, Worker
 
 
 @pytest.fixture(scope="session")

@@ -4,12 +4,12 @@ import os
 
 import pytest
 
+from grader.confinement.policy import Sandbox
 from grader.errors import GraderError
 from grader.rubric.model import Limits
-from grader.runtimes.base import Program
-from grader.runtimes.guest.wire import Provided
-from grader.runtimes.r import R
-from grader.sandbox.policy import Sandbox
+from grader.values.wire import Provided
+from grader.workers.r.runtime import R
+from grader.workers.runtime import Program
 
 FAULTY = """\
 helper <- function(X) {

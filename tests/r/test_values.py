@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from grader.runtimes.guest import wire
+from grader.values import wire
 
 EVALUATE = "run <- function(code) eval(parse(text = code))\nsame <- function(x) x"
 MATRIX = np.array([[1.0, 2, 3], [4, 5, 6]])

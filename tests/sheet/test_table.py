@@ -4,7 +4,7 @@ import io
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from grader.sheet.table import parse_table
+from grader.tables.table import parse_table
 
 cells = st.text("ab1é\"',;\t\n =", max_size=6)
 

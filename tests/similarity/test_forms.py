@@ -5,10 +5,10 @@ import re
 
 import pytest
 
-from grader.runtimes.catalogue import NAMES, find_interpreter
 from grader.similarity.compare import rank
 from grader.similarity.languages import BY_RUNTIME
 from grader.similarity.reading import MAX_CHARACTERS, Document
+from grader.workers.catalogue import NAMES, find_interpreter
 
 needs_r = pytest.mark.skipif(not find_interpreter("r"), reason="R is missing")
 

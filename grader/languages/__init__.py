@@ -1,0 +1,1 @@
+"""Reads and writes the code of each language. Nothing here runs any."""

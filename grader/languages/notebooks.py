@@ -1,0 +1,244 @@
+"""The code in a script, a notebook or an R Markdown file.
+
+This runs in the grader's own process, on files of any size. So no pattern here has two neighbouring
+repeats that can take the same character: such a pattern tries every way of sharing a long run between them.
+"""
+
+import functools
+import json
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from grader.files import decode
+from grader.languages.python.definitions import UNREADABLE
+
+MOST_CHUNKS = 10_000
+"""Cells of code, or chunks, in one file. Each is named, sent to workers and stored."""
+
+_REMEMBERED = 4
+"""Files whose chunks are kept, since each question of a submission may ask for them again."""
+
+_CHUNK_NAME = re.compile(r"(?P<file>.+), (?:cell|chunk) \d+(?: \([^()]*\))?")
+_KERNELS = {".R": r"i?r\b|xr$|ark$", ".py": r".*(python|pyspark|pyodide|sage)"}
+_R_FUNCTION = re.compile(r"^([\w.]+)\s*(?:<-|=)\s*(?:function\b|\\\()", re.MULTILINE)
+
+_OPENING = re.compile(r"(?P<indent>[ \t>]*)(?P<fence>```+)\s*\{(?P<engine>\w+)(?P<options>[ ,].*)?\}\s*")
+_LABEL = re.compile(r"[\w .-]{1,200}")
+_NOT_RUN = re.compile(r"\beval\s*=\s*F(ALSE)?\b|^#\|\s*eval\s*:\s*(false|FALSE|no)\b", re.MULTILINE)
+
+_CELL_MAGIC = re.compile(r"\s*%%(\w+)(.*)")
+_PYTHON_CELL_MAGICS = {"time", "timeit", "capture", "prun", "debug"}
+_TIMED = re.compile(r"(?P<targets>(?:[\w, ]+=\s*)?)%time\s+")
+_MAGIC = re.compile(r"[%!?]|[\w, ]+=\s*[%!]|[\w.*]+\?+\s*$")
+_MAGIC_SIGN = re.compile(r"[%!?]")
+_PYTHON_TOKEN = re.compile(r"\\.|\\$|'''|\"\"\"|['\"#()\[\]{}]")
+
+
+class _Unreadable(Exception):
+    pass
+
+
+@dataclass(frozen=True)
+class _Opening:
+    """The line that starts a chunk of R Markdown."""
+
+    indent: str
+    fence: str
+    engine: str
+    options: str
+
+
+def chunks(name: str, text: str, switched_off: bool = False) -> dict[str, str]:
+    """The code in order, under the names that errors give: "work.ipynb, cell 3" for a cell.
+
+    A file that cannot be read gives one chunk: `UNREADABLE` and the reason.
+    With `switched_off`, chunks that are marked as not to be run are all included.
+    """
+    suffix = _suffix(name)
+    try:
+        if suffix == ".rmd":
+            return dict(_markdown_chunks(name, text, switched_off))
+        if suffix == ".ipynb":
+            return dict(_notebook_chunks(name, text))
+    except _Unreadable as reason:
+        return {name: f"{UNREADABLE}{name} cannot be read: {reason}"}
+    return {name: text}
+
+
+def file_of(chunk: str) -> str:
+    """The file that a chunk of this name was taken from."""
+    named = _CHUNK_NAME.fullmatch(chunk)
+    return named["file"] if named else chunk
+
+
+def why_unreadable(texts: Iterable[str]) -> str | None:
+    """The reason, if these chunks are those of a file that could not be read."""
+    first = next(iter(texts), "")
+    return first.removeprefix(UNREADABLE)[:500] if first.startswith(UNREADABLE) else None
+
+
+def language(name: str, data: bytes) -> str:
+    """The ending of a script in the file's language: a notebook's kernel decides."""
+    suffix = _suffix(name)
+    if suffix != ".ipynb":
+        return ".R" if suffix in (".r", ".rmd") else suffix
+    try:
+        return _notebook(decode(data))[0]
+    except _Unreadable:
+        return ".py"
+
+
+def _suffix(name: str) -> str:
+    return "." + name.rpartition(".")[2].lower()
+
+
+@functools.lru_cache(maxsize=_REMEMBERED)
+def _notebook_chunks(name: str, text: str) -> dict[str, str]:
+    kernel, cells = _notebook(text)
+    plain = _plain_python if kernel == ".py" else str
+    return {f"{name}, cell {number}": plain(code) for number, code in cells.items()}
+
+
+def _notebook(text: str) -> tuple[str, dict[int, str]]:
+    """The language, and the code cells by their position among all cells."""
+    try:
+        document = json.loads(text, strict=False, parse_int=float)  # int() is quadratic, or refuses
+        cells = _code_cells(document)
+        return _kernel(document.get("metadata") or {}, "\n".join(cells.values())), cells
+    except json.JSONDecodeError as error:
+        problem = f"it is not valid JSON (line {error.lineno}: {error.msg})"
+    except (AttributeError, KeyError, TypeError, ValueError, RecursionError):
+        problem = "it is not laid out as a notebook"
+    raise _Unreadable(f"{problem}. Save it again from Jupyter.")
+
+
+def _code_cells(document: dict[str, Any]) -> dict[int, str]:
+    sheets = document.get("worksheets") or [document]  # format 3 had worksheets
+    every_cell = (cell for sheet in sheets for cell in sheet["cells"])
+    cells = {}
+    for number, cell in enumerate(every_cell, 1):
+        if cell.get("cell_type") == "code":
+            code = _writable("".join(cell.get("source") or cell.get("input") or ""))
+            cells[number] = code.replace("\r\n", "\n").replace("\r", "\n")
+        if len(cells) > MOST_CHUNKS:
+            raise _Unreadable(f"it holds more than {MOST_CHUNKS:,} cells of code.")
+    return cells
+
+
+def _writable(text: str) -> str:
+    """JSON can hold half of a surrogate pair, which UTF-8 cannot."""
+    return text.encode(errors="replace").decode()
+
+
+def _kernel(metadata: dict[str, Any], code: str) -> str:
+    kernel, details = metadata.get("kernelspec") or {}, metadata.get("language_info") or {}
+    # A kernel's own name can be anything, such as that of a conda environment.
+    stated = kernel.get("language") or details.get("name")
+    for suffix, pattern in _KERNELS.items():
+        if re.match(pattern, stated or kernel.get("name") or "", re.IGNORECASE):
+            return suffix
+    if stated:
+        raise _Unreadable(f"its kernel is {_writable(stated[:40])}. Hand in a Python or R notebook.")
+    return ".R" if _R_FUNCTION.search(code) else ".py"
+
+
+def _plain_python(cell: str) -> str:
+    """A cell without IPython's own syntax, line for line."""
+    if magic := _CELL_MAGIC.match(cell):
+        if magic[1] not in _PYTHON_CELL_MAGICS and not magic[2].strip().endswith(".py"):
+            return "\n".join(f"# {line}" for line in cell.split("\n"))
+        cell = cell.replace("%%", "# %%", 1)
+    lines = cell.split("\n")
+    first = next((line for line in lines if line.strip()), "")
+    margin = first[: len(first) - len(first.lstrip())]  # IPython forgives a cell that is indented as a whole
+    lines = [line.removeprefix(margin) for line in lines]
+    if not _MAGIC_SIGN.search(cell):
+        return "\n".join(lines)
+    return "\n".join(_without_magics(lines))
+
+
+def _without_magics(lines: list[str]) -> Iterator[str]:
+    depth, quote, continued, in_magic = 0, "", False, False
+    for line in lines:
+        if in_magic and continued:
+            line = f"# {line}"
+        elif not (depth or quote or continued):  # elsewhere % and != are operators or text
+            line, in_magic = _without_magic(line)
+        yield line
+        continued = in_magic and line.endswith("\\")
+        for token in _PYTHON_TOKEN.findall(line):
+            if token == "\\":
+                continued = True
+            elif quote:
+                quote = "" if token.startswith(quote) else quote
+            elif token == "#":
+                break
+            elif token[0] in "'\"":
+                quote = token
+            else:
+                depth = max(0, depth + (token in "([{") - (token in ")]}"))
+        quote = quote if len(quote) == 3 or continued else ""
+
+
+def _without_magic(line: str) -> tuple[str, bool]:
+    """A line that starts a statement as plain Python, and whether all of it was IPython's."""
+    statement = line.lstrip()
+    indent = line[: len(line) - len(statement)]
+    if timed := _TIMED.match(statement):
+        statement = timed["targets"] + statement[timed.end() :]
+    if _MAGIC.match(statement):
+        return f"{indent}pass  # {statement.rstrip()}", True
+    return indent + statement, False
+
+
+@functools.lru_cache(maxsize=_REMEMBERED)
+def _markdown_chunks(name: str, text: str, switched_off: bool) -> dict[str, str]:
+    run: dict[str, str] = {}
+    shown: dict[str, str] = {}
+    for number, (opening, code) in enumerate(_fenced(text), 1):
+        if number > MOST_CHUNKS:
+            raise _Unreadable(f"it holds more than {MOST_CHUNKS:,} chunks.")
+        if opening.engine.lower() != "r":
+            continue
+        title = f"{name}, chunk {number}"
+        if label := _label(opening.options):
+            title += f" ({label})"
+        if switched_off or not _NOT_RUN.search(f"{opening.options}\n{code}"):
+            run[title] = code
+        else:
+            shown[title] = code
+    # A slow chunk is often switched off for knitting. It counts if it alone defines some function,
+    # and goes first so that it replaces nothing.
+    defined = {function for code in run.values() for function in _R_FUNCTION.findall(code)}
+    return {title: code for title, code in shown.items() if set(_R_FUNCTION.findall(code)) - defined} | run
+
+
+def _label(options: str) -> str:
+    """The first option, unless it is a setting such as `echo=FALSE`."""
+    first = options.lstrip(" ,").partition(",")[0]
+    label = first.strip().strip("'\"")
+    return label if _LABEL.fullmatch(label) else ""
+
+
+def _fenced(text: str) -> Iterator[tuple[_Opening, str]]:
+    """Each chunk's opening line and code. As in knitr, a new opening also ends a chunk."""
+    opening: _Opening | None = None
+    lines: list[str] = []
+    for line in text.split("\n"):
+        following = _opening(line)
+        fence = following.fence if following else line.strip(" \t>")
+        if opening and not (fence.startswith(opening.fence) and not fence.strip("`")):
+            lines.append(line.removeprefix(opening.indent))
+            continue
+        if opening:
+            yield opening, "\n".join(lines)
+        opening, lines = following, []
+    if opening:
+        yield opening, "\n".join(lines)
+
+
+def _opening(line: str) -> _Opening | None:
+    found = _OPENING.fullmatch(line)
+    return _Opening(**found.groupdict("")) if found else None

@@ -1,1 +1,0 @@
-"""Packs an assignment for use elsewhere: kits, Gradescope, pytest and new courses."""

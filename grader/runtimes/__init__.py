@@ -1,1 +1,0 @@
-"""Runs a program's functions in a worker process, whatever its language."""

@@ -1,0 +1,1 @@
+"""CSV files and their cells, as spreadsheets write them."""

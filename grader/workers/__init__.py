@@ -1,0 +1,1 @@
+"""Runs a program in a confined process, whatever its language."""

@@ -1,0 +1,1 @@
+"""MATLAB code, run by GNU Octave."""

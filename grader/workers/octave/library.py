@@ -1,0 +1,53 @@
+"""Our own Octave code. Each .m file here holds several functions, and a worker gets those that it needs."""
+
+import functools
+import pkgutil
+import re
+from collections.abc import Iterable
+
+from grader.languages.matlab.names import GRAPHICS, REFUSED
+from grader.languages.matlab.notation import quote
+
+_DEFINITION = re.compile(r"^function (?:[^=\n]*= )?(\w+).*?^end\n", re.MULTILINE | re.DOTALL)
+_OWN_NAME = re.compile(r"\bgrader_\w+")
+
+
+def stub(name: str, statement: str) -> str:
+    return f"function varargout = {name}(varargin)\n  {statement}\nend\n"
+
+
+@functools.cache
+def overrides() -> dict[str, str]:
+    """The driver, and what takes the place of functions that Octave has."""
+    drawing = {name: stub(name, f"varargout = grader_draw('{name}', nargout);") for name in GRAPHICS}
+    refusing = {
+        name: stub(name, f"error({quote(f'Do not call {name}: {reason}.')});")
+        for name, reason in REFUSED.items()
+    }
+    return _read("driver.m") | _read("reporting.m") | _read("wire.m") | _read("forms.m") | drawing | refusing
+
+
+@functools.cache
+def fallbacks() -> dict[str, str]:
+    """What is used only where Octave has nothing of that name."""
+    return _read("fallbacks.m")
+
+
+def needed(names: Iterable[str]) -> set[str]:
+    """Those of `names` that are ours, and all that they call."""
+    known = overrides() | fallbacks()
+    found: set[str] = set()
+    pending = known.keys() & names
+    while pending:
+        found |= pending
+        pending = {called for name in pending for called in own_names(known[name]) if called in known} - found
+    return found
+
+
+def own_names(text: str) -> list[str]:
+    return _OWN_NAME.findall(text)
+
+
+def _read(file: str) -> dict[str, str]:
+    text = (pkgutil.get_data("grader.workers.octave", file) or b"").decode().replace("\r\n", "\n")
+    return {match[1]: match[0] for match in _DEFINITION.finditer(text)}

@@ -1,0 +1,120 @@
+"""The runtime's interface, for MATLAB code."""
+
+import subprocess
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from grader.confinement import process
+from grader.errors import GraderError
+from grader.languages.matlab import notation as literals
+from grader.languages.matlab import outline, usage
+from grader.languages.matlab.names import TOOLBOX_OF
+from grader.marks.findings import Place
+from grader.rubric.model import Limits
+from grader.values import wire
+from grader.workers.octave import faults, layout
+from grader.workers.runtime import Fault, Installation, Program, Runtime, Source
+
+_OLDEST = 7
+_OPTIONS = ("--norc", "--quiet", "--no-history", "--no-window-system", "--no-line-editing")
+_DESCRIBE = "printf('%s\\n', OCTAVE_VERSION, OCTAVE_HOME, which('repmat'))"
+_MOST_QUESTIONS = 100
+"""For the backstop on the CPU time of a worker, which serves all of a submission's questions."""
+
+
+class Octave(Runtime):
+    name = "octave"
+    suffixes = (".m",)
+    commands = ("octave-cli",)
+    first_index = 1
+    loose_shapes = True
+    shares_process = True
+    stands_in = True
+
+    @classmethod
+    def conda_packages(cls, packages: Sequence[str]) -> list[str]:
+        return ["octave=10"]
+
+    @property
+    def _prefix(self) -> Path:
+        return Path(self.interpreter).resolve().parent.parent
+
+    @property
+    def settings(self) -> dict[str, str]:
+        # conda-forge's build finds its own functions only when it is told where they are.
+        return {"OCTAVE_HOME": str(self._prefix)} if (self._prefix / "conda-meta").is_dir() else {}
+
+    def inspect(self) -> Installation:
+        command = [self.interpreter, *_OPTIONS, "--eval", _DESCRIBE]
+        try:
+            environment = process.environment(**self.settings)
+            reply = subprocess.run(
+                command, env=environment, input="", capture_output=True, text=True, timeout=120
+            )
+            version, home, sample = reply.stdout.splitlines()
+            recent = int(version.partition(".")[0]) >= _OLDEST and bool(sample)
+        except (OSError, subprocess.SubprocessError, ValueError):
+            recent = False
+        if not recent:
+            raise GraderError(
+                f"{self.interpreter} is not a working Octave {_OLDEST} or later. "
+                "To install one: grader runtime install octave"
+            )
+        return Installation(f"Octave {version}", [home], [self.interpreter, sample])
+
+    def prepare(self, program: Program) -> Source:
+        return layout.lay_out(program)
+
+    def launch(self, source: Source, folder: Path, limits: Limits) -> process.Process:
+        command = [
+            self.interpreter,
+            *_OPTIONS,
+            "--path",
+            str(folder / layout.OVERRIDES),
+            "--eval",
+            "grader_serve",
+        ]
+        policy = self.sandbox.policy(self.view, folder, limits, warm=False, questions=_MOST_QUESTIONS)
+        return process.spawn(
+            command, self.settings | {"HOME": str(folder), "TMPDIR": str(folder)}, folder, policy
+        )
+
+    def pack(self, calls: Sequence[Sequence[Any]]) -> bytes:
+        return wire.encode(literals.packed([list(arguments) for arguments in calls]))
+
+    def names_used(
+        self, program: Program, function: str, skipped: Sequence[str] = ()
+    ) -> list[tuple[str, Place]]:
+        provided = {name.removesuffix(".m") for name in program.provided}
+        used = usage.names_used(layout.reachable_texts(program), program.entry, function, skipped)
+        return [(name, place) for name, place in used if name not in provided]
+
+    def toolboxes_used(self, program: Program, function: str) -> list[tuple[str, Place]]:
+        used = self.names_used(program, function)
+        return [(f"{name} ({TOOLBOX_OF[name]})", place) for name, place in used if name in TOOLBOX_OF]
+
+    def literal(self, value: Any) -> str:
+        return literals.literal(value)
+
+    def starter(
+        self, function: str, arguments: Sequence[str], outputs: Sequence[str], notes: Sequence[str]
+    ) -> str:
+        results = (
+            f"[{', '.join(outputs)}] = " if len(outputs) > 1 else "".join(f"{name} = " for name in outputs)
+        )
+        comment = "".join(f"    % {note}\n" for note in notes)
+        unwritten = "    error('This function has not been written yet.');\n"
+        return f"function {results}{function}({', '.join(arguments)})\n{comment}{unwritten}end\n"
+
+    def body(self, text: str) -> list[str]:
+        return [
+            " ".join(token.text for token in each.tokens) for each in outline.outline(text).body.statements
+        ]
+
+    def overlay(self, base: str, changes: str) -> str:
+        return outline.overlay(base, changes)
+
+    def explain(self, fault: Fault, source: Source) -> Fault:
+        assert isinstance(source, layout.Layout)
+        return faults.explain(fault, source.texts, source.left_out)

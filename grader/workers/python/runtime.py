@@ -1,0 +1,161 @@
+"""Python 3 and the real Python 2.7."""
+
+import codecs
+import contextlib
+import dataclasses
+import pkgutil
+import re
+import subprocess
+from collections.abc import Sequence
+from pathlib import Path, PurePosixPath
+from typing import Any, ClassVar
+
+from grader.confinement.policy import Sandbox
+from grader.confinement.process import Process
+from grader.files import decode
+from grader.languages.notebooks import chunks, why_unreadable
+from grader.languages.python import notation as python_literals
+from grader.marks.findings import Place
+from grader.rubric.model import Limits
+from grader.values import wire
+from grader.workers.python import errors as python_errors
+from grader.workers.python import forks
+from grader.workers.runtime import Fault, Installation, Program, Runtime, Source
+from grader.workers.worker import Calls, Worker
+
+_CODING_LINE = re.compile(r"\A((?:.*\n)?[ \t]*#).*coding[:=].*")
+_BODY_READER = "body.py"
+_CONDA_NAMES = {"sklearn": "scikit-learn", "skimage": "scikit-image", "PIL": "pillow", "yaml": "pyyaml"}
+
+
+class Python3(Runtime):
+    name = "python3"
+    suffixes: ClassVar[tuple[str, ...]] = (".py", ".ipynb")
+    commands: ClassVar[tuple[str, ...]] = ("python3",)
+    conda_python = "python=3.12"
+
+    def __init__(self, interpreter: str, packages: Sequence[str], sandbox: Sandbox) -> None:
+        super().__init__(interpreter, packages, sandbox)
+        self._servers: dict[tuple[str, ...], forks.ForkServer] = {}
+
+    @classmethod
+    def conda_packages(cls, packages: Sequence[str]) -> list[str]:
+        names = {package.partition(".")[0] for package in packages} | {"numpy", "scipy"}
+        return [cls.conda_python, *sorted(_CONDA_NAMES.get(name, name) for name in names)]
+
+    def inspect(self) -> Installation:
+        if forks.can_fork():
+            return Installation(**self._server(()).description)
+        process, description = forks.start_fresh(self.interpreter, ())
+        process.end()
+        return Installation(**description)
+
+    def prepare(self, program: Program) -> Source:
+        entry = chunks(program.entry, decode(program.files[program.entry]))
+        others = {
+            name: _CODING_LINE.sub(r"\1", decode(data))
+            for name, data in program.files.items()
+            if name.endswith(".py") and name != program.entry and name not in program.provided
+        }
+        request = {
+            "module": PurePosixPath(program.entry).stem,
+            "chunks": [(name, self._compilable(text)) for name, text in entry.items()],
+            "sources": [*entry, *others],
+            "provided": [name.removesuffix(".py") for name in program.provided if name.endswith(".py")],
+            "share_provided": program.share_provided,
+            "definitions": program.definitions,
+            "ask": program.ask,
+            "variables": program.variables,
+        }
+        # The mark tells Python 2.7 too that the text is UTF-8.
+        files = {**program.files, **{name: codecs.BOM_UTF8 + text.encode() for name, text in others.items()}}
+        return Source(entry | others, files, request)
+
+    def _compilable(self, text: str) -> str:
+        return text
+
+    def launch(self, source: Source, folder: Path, limits: Limits) -> Process:
+        # A server for each set of packages, so that one student's imports never change another's run.
+        preload = tuple(
+            package
+            for package in self.packages
+            if any(package.partition(".")[0] in text for text in source.texts.values())
+        )
+        policy = self.sandbox.policy(self.view, folder, limits, warm=True)
+        process = (
+            self._server(preload).fork()
+            if forks.can_fork()
+            else forks.start_fresh(self.interpreter, preload)[0]
+        )
+        with contextlib.suppress(OSError):  # a worker that has died is noticed when it does not answer
+            process.write(wire.frame(wire.encode(policy)))
+        return process
+
+    def _server(self, preload: tuple[str, ...]) -> forks.ForkServer:
+        if preload not in self._servers or not self._servers[preload].alive:
+            self._servers[preload] = forks.ForkServer(self.interpreter, preload)
+        return self._servers[preload]
+
+    def names_used(
+        self, program: Program, function: str, skipped: Sequence[str] = ()
+    ) -> list[tuple[str, Place]]:
+        source = self.prepare(program)
+        module, entry = source.request["module"], source.request["chunks"]
+        others = source.texts.keys() - dict(entry).keys()
+        modules = {_module_name(name): [(name, self._compilable(source.texts[name]))] for name in others}
+        # In the student's interpreter, which alone knows its syntax; none of their code runs.
+        with Worker(self, source, Limits()) as worker:
+            request = {"modules": modules | {module: entry}, "module": module, "function": function}
+            return worker.scan(request | {"skipped": list(skipped)}, program.entry)
+
+    def literal(self, value: Any) -> str:
+        return python_literals.literal(value)
+
+    def starter(
+        self, function: str, arguments: Sequence[str], outputs: Sequence[str], notes: Sequence[str]
+    ) -> str:
+        comment = "".join(f"    # {note}\n" for note in notes)
+        names = ", ".join(map(python_literals.identifier, arguments))
+        return f"def {function}({names}):\n{comment}    raise NotImplementedError\n"
+
+    def body(self, text: str) -> list[str]:
+        code = pkgutil.get_data("grader.languages.python", _BODY_READER) or b""
+        reader = self.prepare(Program({_BODY_READER: code}, _BODY_READER))
+        arguments = self.pack([[self._compilable(text)]])
+        with Worker(self, reader, Limits()) as worker:
+            worker.load()
+            (outcome,) = worker.call(Calls("body", 1, arguments))
+        return list(outcome.value or [])  # what cannot be parsed cannot be run whole either
+
+    def explain(self, fault: Fault, source: Source) -> Fault:
+        if reason := why_unreadable(source.texts.values()):
+            return dataclasses.replace(fault, review=reason)
+        fault = python_errors.explain(fault, self.packages, self.interpreter)
+        if self.name == Python3.name and python_errors.is_typical_of_python2(fault):
+            return dataclasses.replace(
+                fault, hint=python_errors.PYTHON2_HINT, review=python_errors.PYTHON2_REVIEW
+            )
+        return fault
+
+    def close(self) -> None:
+        while self._servers:
+            self._servers.popitem()[1].close()
+
+
+def _module_name(file: str) -> str:
+    return file.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
+
+
+class Python2(Python3):
+    name = "python2.7"
+    suffixes = (".py",)
+    commands = ("python2.7",)
+    conda_python = "python=2.7"
+
+    @classmethod
+    def usable(cls, interpreter: str) -> bool:
+        return subprocess.run([interpreter, "-c", "import numpy"], capture_output=True).returncode == 0
+
+    def _compilable(self, text: str) -> str:
+        # Compiled from a string, 2.7 takes any bytes in comments and needs no coding line.
+        return _CODING_LINE.sub(r"\1", text) + "\n"

@@ -1,0 +1,1 @@
+"""R scripts, notebooks and R Markdown."""

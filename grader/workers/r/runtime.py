@@ -1,0 +1,164 @@
+"""Starts R, confined, on the driver that the .R files of this package make up."""
+
+import dataclasses
+import functools
+import os
+import pkgutil
+import subprocess
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, ClassVar
+
+from grader.confinement.process import Process, environment, spawn
+from grader.errors import GraderError
+from grader.files import decode
+from grader.languages.notebooks import chunks, why_unreadable
+from grader.languages.r import notation as literals
+from grader.marks.findings import Place
+from grader.rubric.model import Limits
+from grader.workers.r import errors
+from grader.workers.runtime import Fault, Installation, Program, Runtime, Source
+from grader.workers.worker import Worker
+
+_DRIVER = ".driver.R"
+# The driver lives below base R's environment, where nothing that a student defines can be seen.
+_START = f"eval(parse('{_DRIVER}'),new.env(parent=baseenv()))"
+_PARTS = ("wire", "statements", "definitions", "libraries", "faults", "scan", "surroundings", "session")
+_MOST_QUESTIONS = 100
+# R cannot duplicate a descriptor, so a shell moves the pipes to where the student's printing cannot reach.
+_SHELL = 'exec "$0" --vanilla --no-echo --no-readline -e "$1" 3<&0 4>&1 </dev/null >>.console'
+_SETTINGS = ("R_HOME", "R_SHARE_DIR", "R_INCLUDE_DIR", "R_DOC_DIR", "R_ARCH", "LD_LIBRARY_PATH")
+_BUILT_IN = "base compiler datasets graphics grDevices grid methods parallel splines stats stats4 tools utils"
+
+
+@dataclass(frozen=True)
+class _Home:
+    version: str
+    settings: dict[str, str]
+    libraries: list[str]
+
+    @property
+    def folder(self) -> Path:
+        return Path(self.settings["R_HOME"])
+
+    @property
+    def binary(self) -> str:
+        """What the `R` command, a script that forks, ends by running."""
+        return f"{self.folder}/bin/exec{self.settings['R_ARCH']}/R"
+
+
+class R(Runtime):
+    name = "r"
+    suffixes: ClassVar[tuple[str, ...]] = (".R", ".Rmd", ".ipynb")
+    commands: ClassVar[tuple[str, ...]] = ("R",)
+    first_index = 1
+    loose_shapes = True
+    shares_process = True
+
+    @classmethod
+    def conda_packages(cls, packages: Sequence[str]) -> list[str]:
+        return ["r-base", *sorted(f"r-{name.lower()}" for name in {*packages} - {*_BUILT_IN.split()})]
+
+    @functools.cached_property
+    def _home(self) -> _Home:
+        if os.name != "posix":
+            raise GraderError("The r runtime needs Linux or macOS. On Windows, run it under WSL.")
+        code = f"writeLines(c('', R.version.string, Sys.getenv({literals.strings(_SETTINGS)}), .libPaths()))"
+        libraries = {name: value for name, value in os.environ.items() if name.startswith("R_LIBS")}
+        try:
+            lines = subprocess.run(
+                [self.interpreter, "--no-echo", "--no-restore", "--no-init-file"],
+                input=code + "\n",
+                env=environment(R_DEFAULT_PACKAGES="NULL", **libraries),
+                capture_output=True,
+                encoding="utf-8",
+                timeout=120,
+            ).stdout.partition("\nR ")[2]
+            version, *rest = lines.splitlines()
+        except (OSError, ValueError, subprocess.SubprocessError):
+            raise GraderError(
+                f"{self.interpreter} does not work as R. Name the R command, not Rscript, "
+                "or run: grader runtime install r"
+            ) from None
+        return _Home(f"R {version}", dict(zip(_SETTINGS, rest, strict=False)), rest[len(_SETTINGS) :])
+
+    def inspect(self) -> Installation:
+        home = self._home
+        readable = [*home.libraries, *(path for value in home.settings.values() for path in value.split(":"))]
+        readable += map(str, (home.folder / "etc").iterdir())  # Debian links these into /etc
+        if (prefix := home.folder.parent.parent).joinpath("conda-meta").exists():
+            readable += [str(prefix / "lib"), str(prefix / "share")]
+        return Installation(home.version, list(filter(os.path.isabs, readable)), [home.binary])
+
+    def prepare(self, program: Program) -> Source:
+        entry = chunks(program.entry, decode(program.files[program.entry]))
+        scripts = {
+            name: decode(data)
+            for name, data in program.files.items()
+            if name.lower().endswith(".r") and name != program.entry
+        }
+        others = {name: text for name, text in scripts.items() if name not in program.provided}
+        request = {
+            "chunks": list(entry.items()),
+            "others": others,
+            "provided": [name for name in program.provided if name in scripts],
+            "promised": list(self.packages),
+            "unreadable": why_unreadable(entry.values()),
+            "definitions": program.definitions,
+            "ask": program.ask,
+            "variables": program.variables,
+        }
+        files = {**program.files, **{name: text.encode() for name, text in scripts.items()}}
+        return Source(entry | others, files | {_DRIVER: _driver()}, request)
+
+    def launch(self, source: Source, folder: Path, limits: Limits) -> Process:
+        settings = self._home.settings | {
+            "R_LIBS": ":".join(self._home.libraries),
+            "R_DEFAULT_PACKAGES": "NULL",  # the driver attaches them, once system() is harmless
+            "R_ENABLE_JIT": "0",  # compiling the driver would cost more than it saves
+            "LANGUAGE": "en",
+            "TZ": "UTC",
+            "HOME": str(folder),
+            "TMPDIR": str(folder),
+        }
+        policy = self.sandbox.policy(self.view, folder, limits, warm=False, questions=_MOST_QUESTIONS)
+        return spawn(["/bin/sh", "-c", _SHELL, self._home.binary, _START], settings, folder, policy)
+
+    def names_used(
+        self, program: Program, function: str, skipped: Sequence[str] = ()
+    ) -> list[tuple[str, Place]]:
+        source = self.prepare(program)
+        with Worker(self, source, Limits(cpu=30)) as worker:
+            return worker.scan(
+                source.request | {"function": function, "skipped": list(skipped)}, program.entry
+            )
+
+    def body(self, text: str) -> list[str]:
+        with Worker(self, Source({}, {_DRIVER: _driver()}, {}), Limits()) as worker:
+            return list(worker.request("body", {"text": text}).value or [])
+
+    def literal(self, value: Any) -> str:
+        return literals.literal(value)
+
+    def starter(
+        self, function: str, arguments: Sequence[str], outputs: Sequence[str], notes: Sequence[str]
+    ) -> str:
+        several = [f"Return list({', '.join(outputs)})."] if len(outputs) > 1 else []
+        comment = "".join(f"  # {note}\n" for note in [*notes, *several])
+        names = ", ".join(map(literals.identifier, arguments))
+        body = f'{comment}  stop("{errors.UNWRITTEN}")'
+        return f"{literals.identifier(function)} <- function({names}) {{\n{body}\n}}\n"
+
+    def explain(self, fault: Fault, source: Source) -> Fault:
+        if reason := why_unreadable(source.texts.values()):
+            return dataclasses.replace(fault, review=reason)
+        libraries = self._home.libraries
+        lacking = [name for name in self.packages if not any(Path(at, name).is_dir() for at in libraries)]
+        return errors.explain(fault, lacking, self.interpreter)
+
+
+@functools.cache
+def _driver() -> bytes:
+    parts = [pkgutil.get_data("grader.workers.r", f"{part}.R") or b"" for part in _PARTS]
+    return b"\n".join([*parts, b"serve()\n"])

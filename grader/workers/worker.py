@@ -1,0 +1,268 @@
+"""The grader's end of a conversation with one program in one confined process.
+
+Every message is a frame of `guest.wire`. The worker first sends "confined". Then:
+
+    ("load", {..., "seed", "output_limit"})     one reply; the runtime's `prepare` gives the other keys
+    ("call", {"function", "outputs", "seeds", "salt", "echo", "calls"})
+                                                a reply for each list of arguments in `calls`
+
+`outputs` is how many results to take; several come back as a tuple. `seeds` is None or a seed for each call.
+With `salt`, seeds that the program sets itself should change too. A reply is one of:
+
+    ("value", result, extras)
+    ("error", {"kind", "message", "trace": [(file, line, function)]}, extras)
+    ("ask", {"question", "arguments", "named"}, None)    the grader answers ("value", v) or ("error", text)
+
+The kinds of error are error, load (this function's code cannot be loaded), missing (the message lists the
+functions that do exist), memory and output. The last four end a request at once. `extras` is None or
+{"printed", "printers": [(file, line, function)]}, and with `echo` also holds the "arguments" after the call.
+"""
+
+import contextlib
+import os
+import tempfile
+import time
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from types import TracebackType
+from typing import Any
+
+from grader.confinement.interrupts import held
+from grader.confinement.lifeline import Lifeline
+from grader.confinement.policy import MEGABYTE
+from grader.confinement.scratch import Scratch
+from grader.errors import WorkerError
+from grader.marks.findings import Place
+from grader.rubric.model import Limits
+from grader.values import wire
+from grader.workers.budget import Budget
+from grader.workers.replies import Outcome, Replies, death
+from grader.workers.runtime import Fault, Runtime, Source
+from grader.workers.watchdog import Watchdog
+
+Answerer = Callable[[str, list[Any], dict[str, Any]], tuple[str, Any]]
+
+_LOAD_SEED = 20_240_229
+_STARTING = Limits(cpu=60)
+_SMALL_REPLIES = 8 * MEGABYTE
+_LONGEST_PAUSE = 0.02
+_SMALL_REPLY = 1000
+
+
+@dataclass(frozen=True)
+class Calls:
+    function: str
+    count: int
+    packed: bytes
+    outputs: int = 1
+    seeds: Sequence[int] | None = None
+    salt: bool = False
+    echo: bool = False
+    reply_bytes: int = _SMALL_REPLIES
+    """The most that the replies may hold, all together."""
+
+
+class _Ended(Exception):
+    """The worker closed its pipe or was stopped."""
+
+
+class _TooLarge(Exception):
+    """A reply is larger than there is room for."""
+
+
+class Worker:
+    def __init__(
+        self, runtime: Runtime, source: Source, limits: Limits, answer: Answerer | None = None
+    ) -> None:
+        self.runtime, self.source, self.limits, self._answer = runtime, source, limits, answer
+        self.alive = False
+        self.budget: Budget | None = None
+        """What its requests are charged to. Without one, each request may take `total_cpu`."""
+        self._buffer = bytearray()
+        self._room = _SMALL_REPLIES
+        self._pause = 0.0
+        self._replies = Replies(runtime, source)
+        self._scratch = Scratch(runtime.sandbox.other_user)
+        self._folder = self._scratch.path
+        try:
+            self._start()
+        except BaseException:
+            self.close()
+            raise
+
+    def _start(self) -> None:
+        files = self.source.files
+        folders = {parent for name in files if "/" in name for parent in Path(name).parents[:-1]}
+        for folder in sorted(folders):
+            (self._folder / folder).mkdir()
+        for name, data in files.items():
+            with open(self._folder / name, "wb", buffering=0) as file:
+                if file.write(data) != len(data):
+                    raise WorkerError(
+                        f"The disk that holds {tempfile.gettempdir()} is full. Free some space."
+                    )
+        self._process = self.runtime.launch(self.source, self._folder, self.limits)
+        size = sum(map(len, files.values())) + 4096 * len(folders)
+        with held():
+            self._lifeline = Lifeline(self._process.pid)
+            self._watchdog = Watchdog(
+                self._process, self._scratch, _STARTING, len(files) + len(folders), size
+            )
+            self.alive = True
+        try:
+            started = self._receive() == "confined"
+        except (_Ended, _TooLarge, wire.WireError):
+            started = False
+        if not started:
+            raise WorkerError(
+                f"A {self.runtime.name} worker ({self.runtime.interpreter}) died as it started."
+            )
+
+    @property
+    def spent(self) -> float:
+        """Seconds of CPU time and sleep since it started."""
+        return self._watchdog.spent
+
+    def load(self) -> Outcome:
+        settings = {"seed": _LOAD_SEED, "output_limit": int(self.limits.output * MEGABYTE)}
+        outcome = self.request("load", self.source.request | settings)
+        if outcome.fault:
+            outcome.fault.fatal = outcome.fault.loading = True
+        return outcome
+
+    def request(self, operation: str, body: dict[str, Any]) -> Outcome:
+        """Send a request that has one reply."""
+        return next(self._exchange(wire.encode((operation, body)), 1, _SMALL_REPLIES, ""))
+
+    def scan(self, body: dict[str, Any], entry: str) -> list[tuple[str, Place]]:
+        """The names that a function can reach. The reply lists each with its file and line."""
+        found = self.request("scan", body)
+        if found.fault:
+            return [("eval", Place(entry, 1))]  # what cannot be read is as opaque as eval
+        return [(name, place) for name, *at in found.value for place in self._replies.places([(*at, "")])]
+
+    def call(self, calls: Calls) -> Iterator[Outcome]:
+        """An outcome for each call, up to the first fatal one. To stop early, close the worker."""
+        seeds = list(calls.seeds) if calls.seeds else None
+        body = {"function": calls.function, "outputs": calls.outputs, "seeds": seeds, "salt": calls.salt}
+        head = wire.encode(("call", body | {"echo": calls.echo, "calls": None}))
+        # The packed calls take the place of that last None.
+        return self._exchange(head[:-1] + calls.packed, calls.count, calls.reply_bytes, calls.function)
+
+    def _exchange(self, request: bytes, replies: int, room: int, function: str) -> Iterator[Outcome]:
+        self._room = room
+        self._watchdog.limits = self.limits
+        self._watchdog.budget = self.budget or Budget(self.limits.total_cpu)
+        self._watchdog.serving = True
+        start = time.monotonic()
+        for number in range(replies):
+            # Waking for each small reply costs more than its call, so sleep through half of what is left.
+            small = number and room - self._room < number * _SMALL_REPLY and not self._answer
+            self._pause = (
+                (time.monotonic() - start) * min(2, (replies - 1 - number) / number / 2) if small else 0
+            )
+            outcome = self._next(b"" if number else request, function)
+            fatal = bool(outcome.fault and outcome.fault.fatal)
+            if fatal or number == replies - 1:
+                self._watchdog.serving = False
+            yield outcome
+            if fatal:
+                return
+
+    def _next(self, request: bytes, function: str) -> Outcome:
+        self._watchdog.next_call()
+        try:
+            if request:
+                self._send(request)
+            while True:
+                kind, body, extras = self._receive()
+                if kind != "ask":
+                    outcome = self._replies.outcome(kind, body, extras, function, self.limits)
+                    if kind != "value" and body["kind"] in ("memory", "output"):
+                        self._end()
+                    return outcome
+                self._send(wire.encode(self._ask(**body)))
+        except _Ended:
+            fault = None
+        except _TooLarge:
+            fault = Fault(
+                "error", "returned far more data than the answer holds, or wrote to the grader's pipe"
+            )
+        except (wire.WireError, TypeError, ValueError, KeyError, AttributeError):
+            fault = Fault("error", "wrote to the grader's pipe, so its results cannot be read")
+        status = self._end()
+        fault = self._watchdog.fault or fault or death(status)
+        fault.fatal = True
+        return Outcome(fault=fault)
+
+    def _ask(self, question: str, arguments: list[Any], named: dict[str, Any] | None) -> tuple[str, Any]:
+        if not self._answer:
+            raise ValueError("nothing may be asked")
+        self._room = max(self._room, _SMALL_REPLIES)  # a question is not kept
+        return self._answer(question, list(arguments), dict(named or {}))
+
+    def _send(self, message: bytes) -> None:
+        if not self.alive:
+            raise _Ended
+        self._watchdog.waiting = True
+        try:
+            self._process.write(wire.frame(message))
+        except OSError as error:
+            raise _Ended from error
+        finally:
+            self._watchdog.waiting = False
+
+    def _receive(self) -> Any:
+        self._fill(4)
+        end = 4 + wire.COUNT.unpack_from(self._buffer)[0]
+        self._room -= end
+        if self._room < 0:
+            raise _TooLarge
+        self._fill(end)
+        message = bytes(memoryview(self._buffer)[4:end])
+        del self._buffer[:end]
+        if message.startswith(wire.VALUE_REPLY):  # nearly every one, so its start is not decoded each time
+            return "value", *wire.decode_rest(message, len(wire.VALUE_REPLY), 2)
+        return wire.decode(message)
+
+    def _fill(self, size: int) -> None:
+        while len(self._buffer) < size:
+            if self._pause and not self._buffer:
+                time.sleep(min(self._pause, _LONGEST_PAUSE))
+            self._watchdog.waiting = True
+            try:
+                data = (
+                    os.read(self._process.reader, 1 << (16 if size < 1 << 20 else 20)) if self.alive else b""
+                )
+            except OSError:
+                data = b""
+            self._watchdog.waiting = False
+            if not data:
+                raise _Ended
+            self._buffer += data
+
+    def _end(self) -> int:
+        if not self.alive:
+            return 0
+        with held():
+            self.alive = False
+            self._watchdog.stop()
+            try:
+                return self._process.end()
+            finally:
+                self._lifeline.cut()
+
+    def close(self) -> None:
+        try:
+            # That its fork server has died is of no interest now, and must not replace an error on its way up.
+            with contextlib.suppress(WorkerError):
+                self._end()
+        finally:
+            self._scratch.remove()
+
+    def __enter__(self) -> "Worker":
+        return self
+
+    def __exit__(self, *_: type[BaseException] | BaseException | TracebackType | None) -> None:
+        self.close()
