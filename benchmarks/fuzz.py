@@ -18,24 +18,25 @@ if GUIDED:
 
 with atheris.instrument_imports(include=["grader"]) if GUIDED else contextlib.nullcontext():
     from grader.confinement.policy import Sandbox
+    from grader.judge.equality import same
+    from grader.judge.forms import Dialect, fit, form_of
+    from grader.suite.size import describe
+
     from grader.errors import RubricError
     from grader.intake.clutter import is_clutter
     from grader.intake.locate import locate
     from grader.intake.model import Submission
     from grader.intake.scripts import likeness
-    from grader.judge.equality import same
-    from grader.judge.forms import Dialect, fit, form_of
     from grader.languages import notebooks
     from grader.languages.matlab.outline import outline
     from grader.languages.python.notation import literal
     from grader.marks.findings import Place
     from grader.reports.colours import coloured
-    from grader.reports.listing import Code
+    from grader.reports.listing import Listing
     from grader.rubric import types
     from grader.rubric.model import SubmissionRules, Tolerance
     from grader.similarity.compare import rank
     from grader.similarity.reading import Document
-    from grader.suite.size import describe
     from grader.values import wire
     from grader.workers.octave import faults, layout
     from grader.workers.octave.runtime import Octave
@@ -134,7 +135,7 @@ def similarity(runtime, text):
 
 
 def pages(runtime, text):
-    code = Code({"hw": text}, runtime)
+    code = Listing({"hw": text}, runtime)
     code.listings([])
     code.excerpt(Place("hw", text.count("\n") + 1))
 

@@ -13,11 +13,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from grader.course.assignment import open_assignment
-from grader.course.station import Options, Station, reseeded, setup_for
+from grader.course.setup import Options, reseeded, setup_for
 from grader.course.suites import obtain_suites
-from grader.examine.plan import Planner
+from grader.evaluation.evaluate import findings_of
+from grader.evaluation.grading import Grading
+from grader.evaluation.plan import Planner
 from grader.intake.unpack import read_submission
-from grader.marks.tally import tally
+from grader.marks.score import score
 
 ROOT = Path(__file__).parents[1]
 CV = "cross_validated_auc"
@@ -122,16 +124,16 @@ FAULTS = {
 
 
 @contextlib.contextmanager
-def station_for(seed: int | None) -> Iterator[Station]:
+def station_for(seed: int | None) -> Iterator[Grading]:
     with open_assignment(ROOT / "rubrics/multi-instance.yaml") as loaded:
         setup = setup_for(loaded, Options())
-        with contextlib.closing(Station(setup if seed is None else reseeded(setup, seed))) as station:
-            obtain_suites(station, 1)
-            station.examiner.shrink = None  # it moves no mark
-            yield station
+        with contextlib.closing(Grading(setup if seed is None else reseeded(setup, seed))) as grading:
+            obtain_suites(grading, 1)
+            grading.examiner.shrink = None  # it moves no mark
+            yield grading
 
 
-def misjudged(station: Station, solution: Solution) -> str:
+def misjudged(grading: Grading, solution: Solution) -> str:
     """What is amiss with the marks or feedback that it gets, if anything."""
     submission = read_submission(ROOT / f"submissions/multi-instance/sample-{solution.sample}")
     ((name, code),) = submission.files.items()
@@ -140,8 +142,8 @@ def misjudged(station: Station, solution: Solution) -> str:
         code = code.replace(old.encode(), new.encode())
     submission.files[name] = code
     only = [solution.question] if solution.question else None
-    findings = station.examine(Planner(station.assignment, station.runtimes).plan(submission), only=only)
-    marks = tally(submission.id, findings, station.assignment.rubric, only).questions
+    findings = findings_of(grading, Planner(grading).plan(submission), only=only)
+    marks = score(submission.id, findings, grading.assignment.rubric, only).questions
     lost = "\n".join(
         f"{m.id}: {m.feedback}" for m in marks if m.verdict != "manual" and m.score != m.max_score
     )
@@ -157,9 +159,9 @@ if __name__ == "__main__":
     arguments = parser.parse_args()
     wrong = Counter[str]()
     for seed in range(arguments.first, arguments.first + arguments.seeds):
-        with station_for(seed) as station:
+        with station_for(seed) as grading:
             for title, solution in (RIGHT | FAULTS).items():
-                if problem := misjudged(station, solution):
+                if problem := misjudged(grading, solution):
                     wrong[title] += 1
                     print(f"seed {seed}, {title}:", *(line[:200] for line in problem.split("\n")), sep="\n  ")
         print(f"seed {seed} done", flush=True)

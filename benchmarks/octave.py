@@ -10,12 +10,14 @@ from statistics import median
 
 from grader.confinement import process
 from grader.course.assignment import open_assignment
-from grader.course.station import Options, Station, setup_for
+from grader.course.setup import Options, setup_for
 from grader.course.suites import obtain_suites
-from grader.examine.plan import Planner
+from grader.evaluation.evaluate import findings_of
+from grader.evaluation.grading import Grading
+from grader.evaluation.plan import Planner
 from grader.languages.matlab.outline import function_texts
 from grader.lms.download import open_download
-from grader.marks.tally import tally
+from grader.marks.score import score
 
 ROOT = Path(__file__).parent.parent
 SAMPLE = ROOT / "submissions" / "classifiers" / "k00000001.m"
@@ -26,24 +28,24 @@ def cpu_seconds():
     return sum(os.times()[:4])  # with the workers that have ended
 
 
-def grading_seconds(station, folder):
-    planner, times = Planner(station.assignment, station.runtimes), []
+def grading_seconds(grading, folder):
+    planner, times = Planner(grading), []
     for number in range(REPEATS):  # each differs, so that nothing is remembered from the one before
         (folder / f"k{number}.m").write_text(f"{SAMPLE.read_text()}% {number}\n")
     with open_download(folder) as download:
         for entry in download.entries:
             start = cpu_seconds()
-            findings = station.examine(planner.plan(entry.read()))
+            findings = findings_of(grading, planner.plan(entry.read()))
             times.append(cpu_seconds() - start)
-            assert tally(entry.id, findings, station.assignment.rubric).points_so_far == 90
+            assert score(entry.id, findings, grading.assignment.rubric).points_so_far == 90
     return median(times)
 
 
-def own_seconds(station, folder):
+def own_seconds(grading, folder):
     """The same calls of the file's own text, in an Octave that has made them before."""
-    octave, assignment, calls = station.runtimes["octave"], station.assignment, []
+    octave, assignment, calls = grading.runtimes["octave"], grading.assignment, []
     for name, suite in assignment.suites.items():
-        caller = station.examiner.papers(name, octave)[0].caller
+        caller = grading.examiner.papers(name, octave)[0].caller
         outputs = ", ".join(caller.question.returns)
         for case in suite.cases:
             values = ", ".join(map(octave.literal, caller.arguments(case).values()))
@@ -65,11 +67,11 @@ def own_seconds(station, folder):
 def main(interpreter):
     with open_assignment(ROOT / "rubrics" / "classifiers.yaml") as loaded:
         setup = setup_for(loaded, Options(interpreter=interpreter), secrets=())
-    with contextlib.closing(Station(setup)) as station:
-        obtain_suites(station, 1)
+    with contextlib.closing(Grading(setup)) as grading:
+        obtain_suites(grading, 1)
         with tempfile.TemporaryDirectory() as first, tempfile.TemporaryDirectory() as second:
-            graded, (own, calls) = grading_seconds(station, Path(first)), own_seconds(station, Path(second))
-        version = station.runtimes["octave"].installation.version
+            graded, (own, calls) = grading_seconds(grading, Path(first)), own_seconds(grading, Path(second))
+        version = grading.runtimes["octave"].installation.version
     print(
         f"{version}: {graded:.2f} CPU s to grade; its own {calls} calls {own:.3f} s; ratio {graded / own:.1f}"
     )

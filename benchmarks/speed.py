@@ -19,8 +19,9 @@ from benchmarks.classes import LIKE_THE_REFERENCE, QUESTIONS, UNUSUAL, write_cla
 from benchmarks.peers import Peers
 from grader.course.assignment import open_assignment
 from grader.course.parallel import cores
-from grader.course.station import Options, Station, setup_for
+from grader.course.setup import Options, setup_for
 from grader.course.suites import obtain_suites
+from grader.evaluation.grading import Grading
 from tests.support import BOOSTING, COMMAND, ROOT, read_students
 
 # Prints the peak memory of the main process alone.
@@ -102,9 +103,9 @@ def main():
     size = options.size
     with (
         open_assignment(BOOSTING) as loaded,
-        contextlib.closing(Station(setup_for(loaded, Options()))) as station,
+        contextlib.closing(Grading(setup_for(loaded, Options()))) as grading,
     ):
-        obtain_suites(station, cores())
+        obtain_suites(grading, cores())
     with tempfile.TemporaryDirectory() as name:
         root = Path(name)
         mixed, right = (

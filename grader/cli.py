@@ -10,7 +10,7 @@ from grader import __version__
 from grader.reports.console import exit_status, say
 
 if TYPE_CHECKING:
-    from grader.course.station import Options
+    from grader.course.setup import Options
 
 Arguments = argparse.Namespace
 
@@ -114,7 +114,7 @@ def _install_runtime(arguments: Arguments) -> None:
 
 def _options(arguments: Arguments) -> "Options":
     from grader.course.parallel import cores
-    from grader.course.station import Options
+    from grader.course.setup import Options
 
     return Options(arguments.runtime, arguments.interpreter, arguments.unconfined, arguments.jobs or cores())
 

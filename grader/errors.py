@@ -1,5 +1,8 @@
 """Errors that end a command with status 2. Each message names the cause and the cure."""
 
+import contextlib
+from collections.abc import Iterator
+
 
 class GraderError(Exception):
     """The command cannot do its job."""
@@ -15,6 +18,15 @@ class RubricError(GraderError):
 
     def __str__(self) -> str:
         return f"{'.'.join(map(str, self.path))}: {self.message}" if self.path else self.message
+
+
+@contextlib.contextmanager
+def under(*trail: str | int) -> Iterator[None]:
+    """A RubricError raised inside belongs under these keys."""
+    try:
+        yield
+    except RubricError as error:
+        raise RubricError(error.message, *trail, *error.path) from None
 
 
 class WorkerError(GraderError):

@@ -1,11 +1,13 @@
 """Reading, writing and fingerprinting files."""
 
 import contextlib
+import functools
 import hashlib
 import os
 import re
 import uuid
 from collections.abc import Iterator, Mapping
+from importlib import resources
 from pathlib import Path
 
 import charset_normalizer
@@ -14,9 +16,12 @@ _ENCODINGS = ["utf_8", "utf_16", "cp1252", "latin_1"]
 
 
 def encoding_of(data: bytes) -> str:
-    readings = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS, threshold=100)
-    # Code looks odd to a judge of prose, which would sometimes take valid UTF-8 for something else.
-    return min((reading.encoding for reading in readings), key=_ENCODINGS.index, default="latin_1")
+    # With no sample to judge, the library takes a byte-order mark, else the first encoding that can read it all.
+    # Code looks odd to its judge of prose, which would sometimes take valid UTF-8 for something else.
+    reading = charset_normalizer.from_bytes(
+        data, steps=1, chunk_size=1, threshold=100, cp_isolation=_ENCODINGS, preemptive_behaviour=False
+    ).best()
+    return reading.encoding if reading else "latin_1"
 
 
 def decode(data: bytes) -> str:
@@ -71,3 +76,18 @@ def digest(*parts: bytes | str) -> str:
 
 def digest_files(files: Mapping[str, bytes]) -> str:
     return digest(*(part for name in sorted(files) for part in (name, files[name])))
+
+
+@functools.cache
+def code_version() -> str:
+    """Changes with any of grader's own code."""
+    pending = [resources.files("grader")]
+    parts = []
+    while pending:
+        path = pending.pop()
+        if path.is_dir():
+            children = [child for child in path.iterdir() if child.name != "__pycache__"]
+            pending += sorted(children, key=lambda child: child.name)
+        elif path.is_file():
+            parts.append(path.read_bytes())
+    return digest(*parts)

@@ -12,14 +12,19 @@ import pytest
 
 from grader.course.assignment import open_assignment
 from grader.course.parallel import cores
-from grader.course.station import Options, Station, setup_for
+from grader.course.setup import Options, setup_for
 from grader.course.suites import obtain_suites
 from grader.errors import GraderError
-from grader.examine.plan import Planner
-from grader.examine.stepwise import Stepwise
+from grader.evaluation.evaluate import evaluate, no_findings_yet
+from grader.evaluation.grading import Grading
+from grader.evaluation.plan import Planner
+from grader.evaluation.rules import apply_rules
+from grader.evaluation.work import Work
 from grader.intake.unpack import read_submission
+from grader.marks.findings import Findings
 from grader.marks.results import QuestionMark, StudentResult
-from grader.marks.tally import tally
+from grader.marks.score import score
+from grader.reports.inputs import inputs_in_temporary_folder
 from grader.reports.terminal import points
 from grader.rubric.model import SubmissionRules
 from grader.text import printable
@@ -37,10 +42,11 @@ class RubricPlugin:
         try:
             with open_assignment(rubric) as self._loaded:
                 self._submission = read_submission(submission)
-                self._station = Station(setup_for(self._loaded, self._options, [submission]))
+                self._grading = Grading(setup_for(self._loaded, self._options, [submission]))
         except (GraderError, OSError) as error:
             raise pytest.UsageError(printable(str(error))) from None
-        config.add_cleanup(self._station.close)
+        self._config = config
+        config.add_cleanup(self._grading.close)
         self.rubric = self._loaded.assignment.rubric
         # Otherwise pytest would search this folder, and import any test file of the student's, unconfined.
         named = list(config.option.file_or_dir)
@@ -53,26 +59,30 @@ class RubricPlugin:
         )
 
     @functools.cached_property
-    def _steps(self) -> Stepwise:
-        assignment = self._loaded.assignment
+    def _work(self) -> Work:
         with open_assignment(self._path):  # to place an error in the rubric
-            obtain_suites(self._station, self._options.jobs)
-        plan = Planner(assignment, self._station.runtimes, self._options.runtime).plan(self._submission)
-        return Stepwise(self._station.examine, plan)
+            obtain_suites(self._grading, self._options.jobs)
+        work = Work(self._grading, Planner(self._grading, self._options.runtime).plan(self._submission))
+        self._config.add_cleanup(work.close)
+        return work
+
+    @functools.cached_property
+    def _findings(self) -> Findings:
+        """What has been found so far. Nothing is run twice."""
+        return no_findings_yet(self._work)
 
     def mark(self, name: str) -> QuestionMark:
         with _stopping():
-            self._steps.question(name)
-        return tally("", self._steps.findings, self.rubric, [name]).questions[0]
+            self._findings.questions |= dict(evaluate(self._work, self._findings, [name]))
+        return score(self._findings, self.rubric, only=[name]).questions[0]
 
     def whole(self) -> StudentResult:
         rules = self.rubric.submission
         with _stopping():
-            # These two rules depend on what each question does.
-            for name in self._steps.names if rules.printing or rules.must_load == "assignment" else []:
-                self._steps.question(name)
-            self._steps.whole()
-        return tally("", self._steps.findings, self.rubric, self._steps.findings.questions)
+            if rules.printing or rules.must_load == "assignment":  # these depend on what each question does
+                self._findings.questions |= dict(evaluate(self._work, self._findings))
+            self._findings.rules = apply_rules(self._work)
+        return score(self._findings, self.rubric, only=self._findings.questions)
 
 
 @contextlib.contextmanager
@@ -117,7 +127,8 @@ class QuestionItem(_Item):
             ("verdict", mark.verdict),
         ]
         if mark.verdict != "correct":
-            pytest.fail(f"{points(mark.score)} / {points(mark.max_score)}   {mark.feedback}", pytrace=False)
+            summary = f"{points(mark.score)} / {points(mark.max_score)}   {mark.feedback}"
+            pytest.fail("\n".join([summary, *inputs_in_temporary_folder(mark)]), pytrace=False)
 
 
 class RulesItem(_Item):

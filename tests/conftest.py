@@ -6,6 +6,7 @@ import pytest
 from hypothesis import settings
 
 from grader.workers.catalogue import install_folder
+from tests.kit.fixtures import make_kit, run_kit, student_python  # noqa: F401
 from tests.support import Course
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)

@@ -2,9 +2,8 @@
 
 from collections.abc import Mapping
 
-from grader.examine.plan import runtime_for
 from grader.similarity.reading import Document
-from grader.workers.catalogue import NAMES
+from grader.workers.catalogue import NAMES, runtime_for
 
 
 def documents(scripts: Mapping[str, str]) -> list[Document]:

@@ -52,7 +52,7 @@ def die_with_parent():
 
 def confine(policy):
     # type: (dict[str, Any]) -> None
-    """Apply a policy made by `Sandbox.policy`."""
+    """Apply a policy made by `Launcher.policy`."""
     os.chdir(policy["folder"])
     if os.name == "posix":
         _limit(policy)

@@ -6,30 +6,25 @@ import socket
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
-from grader.confinement import seccomp
 from grader.confinement.confine import confine
 from grader.confinement.interrupts import held
-from grader.confinement.policy import Sandbox, View
-from grader.confinement.scratch import Scratch
+from grader.confinement.launcher import Launcher, Room
+from grader.confinement.view import View
 from grader.errors import GraderError
 from grader.rubric.model import Limits
 
 _FILES_TRIED = 20
-_CURE = (
+CURE = (
     "Grade on Linux 5.13 or later with Landlock, or as root with the course folder closed to other users "
     "(chmod 700). If you trust every submission, pass --unconfined."
 )
 
 
-def probe(sandbox: Sandbox, view: View, needed: Sequence[str]) -> None:
+def probe(launcher: Launcher, view: View, needed: Sequence[str]) -> None:
     """Raise unless the secrets are out of reach and the interpreter's own files are not."""
-    if not sandbox.enforced:
-        return
-    if not seccomp.supported():
-        raise GraderError(f"Student code cannot be confined on this system. {_CURE}")
-    secrets = [file for secret in sandbox.secrets for file in itertools.islice(_files(secret), _FILES_TRIED)]
-    with held(), Scratch(sandbox.other_user) as folder:
-        policy = sandbox.policy(view, folder, Limits(), warm=True)
+    secrets = [file for secret in launcher.secrets for file in itertools.islice(_files(secret), _FILES_TRIED)]
+    with held(), launcher.scratch() as folder:
+        policy = launcher.policy(Room(folder, view, Limits()), warm=True)
         policy["inspectable"] = False  # it is a copy of the grader, with all that the grader knows
         reader, writer = os.pipe()
         if (child := os.fork()) == 0:
@@ -45,7 +40,7 @@ def probe(sandbox: Sandbox, view: View, needed: Sequence[str]) -> None:
             report = pipe.read()
         os.waitpid(child, 0)
     if report != "holds":
-        raise GraderError(f"Student code cannot be confined here: {report or 'the probe died'}. {_CURE}")
+        raise GraderError(f"Student code cannot be confined here: {report or 'the probe died'}. {CURE}")
 
 
 def _holes(secrets: list[Path], needed: Sequence[str]) -> Iterator[str]:

@@ -36,6 +36,13 @@ class Process:
         finally:
             os.kill(self.pid, signal.SIGCONT)
 
+    def read(self, most: int) -> bytes:
+        """Waits for some bytes. There are none once the pipe is closed."""
+        try:
+            return os.read(self.reader, most)
+        except OSError:
+            return b""
+
     def write(self, data: bytes) -> None:
         rest = memoryview(data)
         while rest:

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from grader.confinement.policy import MEGABYTE
+from grader.confinement.launcher import MEGABYTE
 
 _BUSY = (b"R", b"D")
 _DELETED = b" (deleted)"

@@ -8,16 +8,18 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from grader.errors import GraderError, RubricError
-from grader.examine.reference import find_reference
+from grader.errors import GraderError, RubricError, under
 from grader.files import decode, digest
+from grader.judge.solutions import find_reference
 from grader.marks import late
+from grader.oracles.catalogue import functions_of
 from grader.rubric.document import Document
+from grader.rubric.effects import require_effects
 from grader.rubric.load import nearest, read_rubric
-from grader.rubric.model import Question
-from grader.rubric.validate import at, validate
-from grader.suite.model import Assignment
-from grader.suite.scripts import Scripts
+from grader.rubric.model import Argument, Question
+from grader.rubric.validate import validate
+from grader.suite.assignment import Assignment
+from grader.suite.instructor import InstructorCode
 from grader.workers.catalogue import NAMES
 
 RECORD = "verify.yaml"
@@ -69,18 +71,14 @@ def _load(path: Path, data: object) -> Loaded:
         raise RubricError("a rubric is a mapping with the keys `reference` and `questions`")
     rubric = read_rubric(data)
     validate(rubric, NAMES)
+    require_effects(rubric, data)
     if rubric.late:
         late.validate(rubric.late)
     folder = path.parent / _portable(rubric.reference)
     if not folder.is_dir():
         raise RubricError(f"there is no folder {folder}; the path is relative to the rubric", "reference")
-    interpreters = {
-        name: str(path.parent.absolute() / Path(place).expanduser())
-        if "/" in _portable(place) or place.startswith(".")
-        else place
-        for name, place in rubric.interpreters.items()
-    }
-    with at("reference"):
+    interpreters = {name: _interpreter(place, path) for name, place in rubric.interpreters.items()}
+    with under("reference"):
         reference = _files_in(folder)
     reference.pop(RECORD, None)
     assignment = Assignment(
@@ -89,41 +87,38 @@ def _load(path: Path, data: object) -> Loaded:
         provided=_named(folder, rubric.provide, "provide"),
         starters=_named(folder, rubric.starters, "starters"),
         reference=reference,
-        scripts={name: data for name, data in reference.items() if name.endswith(".py")},
+        modules={name: data for name, data in reference.items() if name.endswith(".py")},
+        folder=_fingerprints(folder),
     )
-    for name, question in rubric.questions.items():
-        if not question.manual:
-            with at("questions", name):
-                _attach(assignment, question, folder)
-    assignment.other_files = _digest_of_other_files(folder, assignment)
+    code = InstructorCode(assignment.modules)
+    for name, question in rubric.automatic.items():
+        with under("questions", name):
+            _attach(assignment, question, folder)
+            for key, function in functions_of(question).items():
+                with under(key):
+                    code[function]  # so that a missing one is reported now
     if rubric.seed is None:
         assignment.rubric = dataclasses.replace(assignment.rubric, seed=_secret_seed(assignment))
     return Loaded(assignment, path, folder)
 
 
+def _interpreter(place: str, rubric: Path) -> str:
+    """A path is relative to the rubric. A bare name is a command."""
+    if "/" in _portable(place) or place.startswith("."):
+        return str(rubric.parent.absolute() / Path(place).expanduser())
+    return place
+
+
 def _secret_seed(assignment: Assignment) -> int:
     """The same on every machine, yet only someone who has the reference's very text can work it out."""
-    solutions = set()
-    for question in assignment.rubric.questions.values():
-        if not question.manual:
-            solutions.add(find_reference(assignment, question)[1])
+    solutions = {find_reference(assignment, question)[1] for question in assignment.rubric.automatic.values()}
     texts = [decode(assignment.reference[name]) for name in sorted(solutions)]
     return int(digest("seed", *texts), 16)
 
 
-def _digest_of_other_files(folder: Path, assignment: Assignment) -> str:
-    """Empty if the assignment already holds every file."""
-    held = {*assignment.reference.values(), *assignment.provided.values(), *assignment.starters.values()}
-    for files in assignment.variants.values():
-        held.update(files.values())
-    known = {digest(data) for data in held}
-    parts = []
-    for path in _files_under(folder):
-        name = path.relative_to(folder).as_posix()
-        content = _fingerprint(path)
-        if name != RECORD and content not in known:
-            parts += [name, content]
-    return digest(*parts) if parts else ""
+def _fingerprints(folder: Path) -> dict[str, str]:
+    paths = {path.relative_to(folder).as_posix(): path for path in _files_under(folder)}
+    return {name: _fingerprint(path) for name, path in paths.items() if name != RECORD}
 
 
 def _files_under(folder: Path) -> Iterator[Path]:
@@ -155,28 +150,26 @@ def _attach(assignment: Assignment, question: Question, folder: Path) -> None:
     if entry in assignment.provided:
         raise RubricError(f"{entry} is the solution, so it must not be listed under `provide`", "call")
     for number, variant in enumerate(question.variants):
-        with at("variants", number):
+        with under("variants", number):
             assignment.variants[variant.solution] = _variant(
                 folder / _portable(variant.solution), Path(entry).suffix
             )
     for name, argument in question.args.items():
-        if argument.data and argument.data not in assignment.reference:
-            cure = nearest(argument.data, list(assignment.reference))
-            raise RubricError(
-                f"there is no {argument.data} beside the reference. {cure}", "args", name, "data"
-            )
-        for function in argument.function or []:
-            word = function.rpartition(".")[2].encode()
-            if not any(word in data for data in assignment.provided.values()):
-                raise RubricError(f"no file under `provide` defines {function}", "args", name, "function")
-    scripts = Scripts(assignment.scripts)
-    for key, script in (
-        ("check", question.check),
-        ("quality", question.quality and question.quality.measure),
-    ):
-        if script:
-            with at(key):
-                scripts[script]
+        with under("args", name):
+            _require_files(argument, assignment)
+
+
+def _require_files(argument: Argument, assignment: Assignment) -> None:
+    if argument.data and argument.data not in assignment.reference:
+        cure = nearest(argument.data, list(assignment.reference))
+        raise RubricError(f"there is no {argument.data} beside the reference. {cure}", "data")
+    for function in argument.function or []:
+        word = function.rpartition(".")[2].encode()
+        if not any(word in data for data in assignment.provided.values()):
+            raise RubricError(f"no file under `provide` defines {function}", "function")
+    for name, field in (argument.fields or {}).items():
+        with under("fields", name):
+            _require_files(field, assignment)
 
 
 def _variant(path: Path, suffix: str) -> dict[str, bytes]:

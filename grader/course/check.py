@@ -4,13 +4,15 @@ import contextlib
 from pathlib import Path
 
 from grader.course.assignment import open_assignment, require_questions
-from grader.course.station import Options, Station, setup_for
+from grader.course.setup import Options, setup_for
 from grader.course.suites import obtain_suites
 from grader.errors import GraderError
-from grader.examine.plan import Planner
+from grader.evaluation.evaluate import findings_of
+from grader.evaluation.grading import Grading
+from grader.evaluation.plan import Planner
 from grader.intake.unpack import read_submission
 from grader.marks.results import StudentResult
-from grader.marks.tally import tally
+from grader.marks.score import score
 from grader.reports.terminal import announce_building
 
 
@@ -19,10 +21,9 @@ def check(rubric: Path, path: Path, options: Options, only: list[str] | None = N
         raise GraderError(f"{path} does not exist. Give a zip, a folder or a file.")
     with (
         open_assignment(rubric) as loaded,
-        contextlib.closing(Station(setup_for(loaded, options, [path]))) as station,
+        contextlib.closing(Grading(setup_for(loaded, options, [path]))) as grading,
     ):
-        require_questions(only or [], list(loaded.assignment.rubric.questions))
-        obtain_suites(station, options.jobs, building=announce_building)
-        submission = read_submission(path)
-        plan = Planner(loaded.assignment, station.runtimes, options.runtime).plan(submission)
-        return tally(submission.id, station.examine(plan, only=only), loaded.assignment.rubric, only)
+        require_questions(only or [], list(grading.rubric.questions))
+        obtain_suites(grading, options.jobs, announce=announce_building)
+        plan = Planner(grading, options.runtime).plan(read_submission(path))
+        return score(findings_of(grading, plan, only=only), grading.rubric, only=only)

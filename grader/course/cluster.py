@@ -9,10 +9,9 @@ from collections.abc import Callable, Generator, Iterator
 from typing import Any, TypeVar
 
 from grader.course.parallel import Tasks
-from grader.course.station import Station
 from grader.errors import GraderError
-from grader.examine.plan import code_version
-from grader.files import digest
+from grader.evaluation.grading import Grading
+from grader.files import code_version, digest
 
 K = TypeVar("K")
 T = TypeVar("T")
@@ -21,19 +20,19 @@ _CONNECT_SECONDS = 10
 _WAIT_FOR_WORKER_SECONDS = 3600
 _IN_FLIGHT = 256
 
-# A station's fork servers die with the thread that started them, so each thread has its own.
-_stations: dict[tuple[int, str], Station] = {}
+# A grading's fork servers die with the thread that started them, so each thread has its own.
+_gradings: dict[tuple[int, str], Grading] = {}
 
 
 def run_on_cluster(
-    address: str, station: Station, work: Callable[..., T], tasks: Tasks[K]
+    address: str, grading: Grading, work: Callable[..., T], tasks: Tasks[K]
 ) -> Generator[tuple[K, T], None, None]:
     try:
         import distributed
     except ImportError:
         raise GraderError("--scheduler needs Dask. Install it: pip install 'dask[distributed]'") from None
-    versions = {name: runtime.installation.version for name, runtime in station.runtimes.opened.items()}
-    job = pickle.dumps((station.setup, versions, code_version()))
+    versions = {name: runtime.installation.version for name, runtime in grading.runtimes.opened.items()}
+    job = pickle.dumps((grading.setup, versions, code_version()))
     key = digest(job)
     logging.getLogger("distributed").setLevel(logging.ERROR)
     try:
@@ -74,24 +73,24 @@ def _in_flight(submit: Callable[..., "futures.Future[T]"], tasks: Tasks[K]) -> I
 
 def _run(key: str, job: bytes, work: Callable[..., T], task: bytes) -> T:
     place = (threading.get_ident(), key)
-    if place not in _stations:
-        _stations[place] = _checked_station(job)
-    return work(_stations[place], *pickle.loads(task))
+    if place not in _gradings:
+        _gradings[place] = _checked_grading(job)
+    return work(_gradings[place], *pickle.loads(task))
 
 
-def _checked_station(job: bytes) -> Station:
+def _checked_grading(job: bytes) -> Grading:
     """Opening a runtime runs the confinement probe on this machine."""
     setup, versions, code = pickle.loads(job)
     if code != code_version():
         raise GraderError("A cluster worker has another version of grader. Install the same one everywhere.")
-    station = Station(setup)
+    grading = Grading(setup)
     for name, version in versions.items():
-        if (here := station.runtimes[name].installation.version) != version:
-            station.close()
+        if (here := grading.runtimes[name].installation.version) != version:
+            grading.close()
             raise GraderError(f"A cluster worker has {here}, not {version}. Install the same everywhere.")
-    return station
+    return grading
 
 
 def _release(key: str) -> None:
-    for place in [place for place in _stations if place[1] == key]:
-        _stations.pop(place).close()
+    for place in [place for place in _gradings if place[1] == key]:
+        _gradings.pop(place).close()

@@ -4,7 +4,7 @@ import contextlib
 import json
 import os
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TypeVar
@@ -15,8 +15,10 @@ from pydantic import TypeAdapter, ValidationError
 from grader.course.identity import Identity, identity_of
 from grader.errors import GraderError
 from grader.files import digest, holds_something, is_partial, is_plain_file, write_whole
+from grader.marks.findings import FORMAT as FINDINGS_FORMAT
 from grader.marks.findings import Findings
 from grader.marks.results import FORMAT, Results
+from grader.reports import inputs
 from grader.reports.grades import grades_csv
 from grader.reports.kept import Kept
 from grader.sheet.saving import contents, fingerprint
@@ -116,7 +118,7 @@ def could_write(folder: Path, path: Path) -> bool:
     return in_our_folder and name.endswith((".html", ".json", ".suite"))
 
 
-class Folder:
+class ResultsFolder:
     """A results folder while one run holds it.
 
     People put their own files among ours, and edit ours. A file that is no longer needed is deleted only if it is
@@ -126,6 +128,7 @@ class Folder:
     def __init__(self, path: Path) -> None:
         self.path = path
         self.suites = path / "suite"
+        self._inputs = path / "students" / inputs.FOLDER
         self.previous = read_results(path)
         self.kept = Kept(path)
         self._note = _read_note(path)
@@ -154,21 +157,30 @@ class Folder:
             stored = _STORED.validate_json(self._file(student).read_bytes())
         except (FileNotFoundError, ValidationError):
             return None
-        return stored.findings if stored.format == FORMAT else None
+        has_files = all(
+            (self._inputs / each.file).is_file() for each in stored.findings.failures() if each.file
+        )
+        return stored.findings if stored.format == FINDINGS_FORMAT and has_files else None
 
-    def keep(self, student: str, findings: Findings) -> None:
-        write_whole(self._file(student), _STORED.dump_json(_Stored(FORMAT, findings)))
+    def keep(self, student: str, findings: Findings) -> Findings:
+        """Gives the findings as they are stored, without the text of any file that comes with them."""
+        has_files = inputs.write_inputs(findings.failures(), self._inputs)
+        data = _STORED.dump_json(_Stored(FINDINGS_FORMAT, findings))
+        write_whole(self._file(student), data)
+        return _STORED.validate_json(data).findings if has_files else findings
 
     def write_results(self, results: Results) -> None:
         self._replace("grades.csv", grades_csv(results))
         self._replace("results.json", _RESULTS.dump_json(results, indent=1))
 
-    def remove_stale(self, students: Collection[str]) -> None:
-        """Removes other students' findings, former questions' suites, and what a crash left half written."""
+    def remove_stale(self, students: Mapping[str, Findings]) -> None:
+        """Removes other students' findings and inputs, former questions' suites, and what a crash left half written."""
         current = {self._file(student) for student in students}
         for path in list((self.path / "findings").iterdir()):
             if path not in current and _FINDINGS_NAME.fullmatch(path.name) and is_plain_file(path):
                 path.unlink()
+        needed = {each.file for findings in students.values() for each in findings.failures() if each.file}
+        inputs.remove_inputs_but(needed, self._inputs)
         for name in self._stale_suites.intersection(stored_suites(self.path)):
             (self.suites / f"{name}.suite").unlink()
         for folder in (".", *_FOLDERS):
@@ -212,7 +224,7 @@ class Folder:
 
 
 @contextlib.contextmanager
-def open_folder(path: Path) -> Iterator[Folder]:
+def open_folder(path: Path) -> Iterator[ResultsFolder]:
     """The folder, held against other runs."""
     if path.exists() and not path.is_dir():
         raise GraderError(f"{path} is a file. Give a folder for the results.")
@@ -227,7 +239,7 @@ def open_folder(path: Path) -> Iterator[Folder]:
             f"Another run is writing to {path}. Wait for it, or choose another folder."
         ) from None
     with lock:
-        yield Folder(path)
+        yield ResultsFolder(path)
 
 
 def _require_free_names(folder: Path) -> None:

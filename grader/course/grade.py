@@ -4,41 +4,43 @@ import contextlib
 import os
 from collections.abc import Generator, Sequence
 from dataclasses import dataclass
-from datetime import datetime
 from pathlib import Path
 
 from grader.course import claims, copies
 from grader.course.assignment import open_assignment
-from grader.course.folder import Folder, could_write, open_folder
+from grader.course.folder import ResultsFolder, could_write, open_folder
 from grader.course.identity import identify
 from grader.course.parallel import Tasks, run_tasks
-from grader.course.station import Options, Station, setup_for
+from grader.course.setup import Options, setup_for
 from grader.course.suites import obtain_suites
 from grader.errors import GraderError
-from grader.examine.plan import Planner
+from grader.evaluation.evaluate import findings_of
+from grader.evaluation.grading import Grading
+from grader.evaluation.plan import Planner
 from grader.files import digest_files
 from grader.lms.download import Entry, open_download
+from grader.marks import rules
+from grader.marks.entries import Entries, Timing
 from grader.marks.findings import Findings
 from grader.marks.results import FORMAT, Results
-from grader.marks.tally import excuse_common_bodies, tally
+from grader.marks.score import score
 from grader.reports import summary
+from grader.reports.groups import agreement_warnings, group_mistakes
+from grader.reports.names import student_page
 from grader.reports.pages import Pages, write_pages
 from grader.reports.terminal import announce_building
-from grader.sheet.apply import apply
+from grader.sheet.entries import with_typed
 from grader.sheet.prefill import prefill
 from grader.sheet.read import read_sheet
 from grader.sheet.saving import contents, fingerprint
-from grader.suite.model import Assignment
+from grader.suite.assignment import Assignment
 
 
 @dataclass
 class _Student:
     entry: Entry
-    name: str
-    attempt: str
-    submitted: datetime | None
-    late: bool
-    lms: dict[str, str]
+    known: Entries
+    """What the download says about them."""
     findings: Findings | None
 
 
@@ -71,21 +73,21 @@ def grade(
         claims.claim_marks(marks, identity)
         folder.claim(identity)
 
-        station = stack.enter_context(
-            contextlib.closing(Station(setup_for(loaded, options, [submissions, out, marks])))
+        grading = stack.enter_context(
+            contextlib.closing(Grading(setup_for(loaded, options, [submissions, out, marks])))
         )
-        obtain_suites(station, options.jobs, folder.suites, announce_building)
-        planner = Planner(assignment, station.runtimes, options.runtime)
+        obtain_suites(grading, options.jobs, folder.suites, announce_building)
+        planner = Planner(grading, options.runtime)
         students = [_survey(entry, planner, folder) for entry in download.entries]
         waiting = [student for student in students if student.findings is None]
-        _examine(waiting, planner, folder, station, options, scheduler)
+        _evaluate(waiting, planner, folder, grading, options, scheduler)
 
         # The file may have been made during the run, even by another assignment's.
         claims.require_own_marks(marks, out, identity, download.entries)
         results = _mark(students, assignment, marks)
         claims.claim_marks(marks, identity)
         results.unplaced = download.unplaced
-        results.runtimes = {name: each.installation.version for name, each in station.runtimes.opened.items()}
+        results.runtimes = {name: each.installation.version for name, each in grading.runtimes.opened.items()}
         _publish(results, {s.entry.id: s.findings or Findings() for s in students}, assignment, folder, marks)
         summary.print_class(results, folder.previous, len(waiting), out, marks)
         if fingerprint(contents(marks)) != results.marks_digest:
@@ -112,21 +114,21 @@ def _marks_file(submissions: Path, out: Path, marks: Path | None) -> Path:
     return marks
 
 
-def _survey(entry: Entry, planner: Planner, folder: Folder) -> _Student:
+def _survey(entry: Entry, planner: Planner, folder: ResultsFolder) -> _Student:
     """Also opens every runtime that the class needs, so that a missing one stops the run before it starts."""
-    submission, known = entry.read(), folder.findings(entry.id)
-    current = known if planner.plan(submission).keys == (known and known.keys) else None
-    attempt = digest_files(submission.files)
-    return _Student(
-        entry, submission.name, attempt, submission.submitted, submission.late, submission.lms, current
-    )
+    submission = entry.read()
+    findings = folder.findings(entry.id)
+    plan = planner.plan(submission)
+    timing = Timing(submission.submitted, submission.late)
+    known = Entries(entry.id, submission.name, digest_files(submission.files), submission.lms, timing)
+    return _Student(entry, known, findings if findings and plan.is_met_by(findings) else None)
 
 
-def _examine(
+def _evaluate(
     students: Sequence[_Student],
     planner: Planner,
-    folder: Folder,
-    station: Station,
+    folder: ResultsFolder,
+    grading: Grading,
     options: Options,
     scheduler: str | None,
 ) -> None:
@@ -137,13 +139,13 @@ def _examine(
     if scheduler and students:
         from grader.course.cluster import run_on_cluster
 
-        done = run_on_cluster(scheduler, station, Station.examine, tasks)
+        done = run_on_cluster(scheduler, grading, findings_of, tasks)
     else:
-        done = run_tasks(station, Station.examine, tasks, min(options.jobs, (len(students) + 2) // 3))
+        done = run_tasks(grading, findings_of, tasks, min(options.jobs, (len(students) + 2) // 3))
     with contextlib.closing(done), summary.progress(len(students)) as advance:
         for student, findings in done:
-            folder.keep(student.entry.id, findings)  # at once, so that an interrupted run goes on from here
-            student.findings = findings
+            # At once, so that an interrupted run goes on from here.
+            student.findings = folder.keep(student.entry.id, findings)
             advance()
 
 
@@ -151,18 +153,26 @@ def _mark(students: Sequence[_Student], assignment: Assignment, marks: Path) -> 
     rubric = assignment.rubric
     sheet = read_sheet(marks, rubric, [student.entry.id for student in students])
     results = Results(FORMAT, assignment.name, rubric.title or assignment.name)
-    results.warnings = excuse_common_bodies([s.findings for s in students if s.findings], rubric)
+    bodies = rules.common_bodies([student.findings for student in students if student.findings], rubric)
+    for count in bodies.values():
+        shared = f"{count} students share a body that is not the starter's"
+        results.warnings.append(f"{shared}, and are not flagged. Were they given another?")
     for student in students:
-        result = tally(student.entry.id, student.findings or Findings(), rubric)
-        result.name, result.attempt, result.lms = student.name, student.attempt, student.lms
-        apply(sheet, result, student.submitted, student.late, rubric)
+        assert student.findings
+        result = score(rules.excused(student.findings, bodies), rubric, with_typed(student.known, sheet))
+        result.page = student_page(result.id)
         results.students.append(result)
+    results.warnings += agreement_warnings(group_mistakes(results.students), results.students)
     results.marks_digest = prefill(marks, sheet, results.students)
     return results
 
 
 def _publish(
-    results: Results, findings: dict[str, Findings], assignment: Assignment, folder: Folder, marks: Path
+    results: Results,
+    findings: dict[str, Findings],
+    assignment: Assignment,
+    folder: ResultsFolder,
+    marks: Path,
 ) -> None:
     copies.add_similar(results, findings, assignment, folder.previous)
     results.marks_file = os.path.relpath(marks.resolve(), folder.path.resolve())

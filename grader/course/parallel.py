@@ -1,4 +1,4 @@
-"""Runs tasks on stations: this process's own, or one in each of several processes."""
+"""Runs tasks on gradings: this process's own, or one in each of several processes."""
 
 import contextlib
 import multiprocessing
@@ -14,14 +14,14 @@ from typing import Any, Generic, TypeVar
 from grader.confinement import scratch
 from grader.confinement.confine import LINUX, die_with_parent
 from grader.confinement.interrupts import held
-from grader.course.station import Setup, Station
 from grader.errors import GraderError
+from grader.evaluation.grading import Grading, Setup
 
 K = TypeVar("K")
 T = TypeVar("T")
 
 Tasks = Iterable[tuple[K, tuple[Any, ...]]]
-"""A label for each task, and the arguments that follow the station."""
+"""A label for each task, and the arguments that follow the grading."""
 
 _KILLED = "A grading process was killed. Run the command again to go on."
 
@@ -31,7 +31,7 @@ def cores() -> int:
 
 
 def run_tasks(
-    station: Station, work: Callable[..., T], tasks: Tasks[K], jobs: int
+    grading: Grading, work: Callable[..., T], tasks: Tasks[K], jobs: int
 ) -> Generator[tuple[K, T], None, None]:
     """Each task's label and result, as they finish.
 
@@ -39,9 +39,9 @@ def run_tasks(
     """
     if jobs <= 1:
         for label, arguments in tasks:
-            yield label, work(station, *arguments)
+            yield label, work(grading, *arguments)
         return
-    pool: _Pool[K, T] = _Pool(station.setup, work)
+    pool: _Pool[K, T] = _Pool(grading.setup, work)
     with contextlib.closing(pool):
         for label, arguments in tasks:
             if len(pool.running) < jobs:
@@ -113,12 +113,12 @@ def _serve(pipe: Connection, setup: Setup, work: Callable[..., Any]) -> None:
     multiprocessing.current_process().daemon = False  # or the instructor's functions could start no process
     parent = multiprocessing.parent_process()
     assert parent
-    station = Station(setup)
+    grading = Grading(setup)
     with contextlib.suppress(EOFError, ConnectionError):  # the parent has died
         while parent.sentinel not in wait([pipe, parent.sentinel]):
             arguments = pipe.recv()
             try:
-                reply = pickle.dumps((work(station, *arguments), None))
+                reply = pickle.dumps((work(grading, *arguments), None))
             except Exception as error:
                 reply = pickle.dumps((None, _portable(error)))
             if sys.stdout:

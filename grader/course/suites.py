@@ -1,92 +1,104 @@
 """Finds each question's suite where it was stored, or builds it."""
 
 import contextlib
-import dataclasses
 from collections.abc import Callable
 from pathlib import Path
 
+from grader.course import format1
 from grader.course.parallel import run_tasks
-from grader.course.station import Station
-from grader.examine.plan import code_version
-from grader.files import digest, digest_files, write_whole
-from grader.rubric.model import Bound, Question, Variant
+from grader.errors import RubricError
+from grader.evaluation.grading import Grading
+from grader.files import code_version, digest, digest_files, write_whole
+from grader.judge.constants import a_constant_passes
+from grader.judge.judge import Judge
+from grader.judge.solutions import find_reference
+from grader.rubric.keys import Affects, fingerprint
 from grader.suite import store
-from grader.suite.model import Assignment
+from grader.suite.assignment import Assignment
 from grader.workers.catalogue import cache_folder
+
+Announcer = Callable[[list[str]], None]
 
 
 def obtain_suites(
-    station: Station,
-    jobs: int,
-    folder: Path | None = None,
-    building: Callable[[list[str]], None] | None = None,
+    grading: Grading, jobs: int, folder: Path | None = None, announce: Announcer | None = None
 ) -> None:
-    """Fill in the assignment's suites. One stored in `folder` is used whichever version of grader built it."""
-    assignment = station.assignment
-    keys = {
-        name: _key(assignment, name, q) for name, q in assignment.rubric.questions.items() if not q.manual
-    }
+    """Fills in the assignment's suites, and stops unless each can tell a right answer from a constant."""
+    find_or_build_suites(grading, jobs, folder, announce)
+    for name, question in grading.rubric.automatic.items():
+        runtime = grading.runtimes[find_reference(grading.assignment, question)[0]]
+        if a_constant_passes(Judge(question, grading.assignment.suites[name], runtime, grading.code)):
+            message = (
+                "one constant answer passes every case, so a student who ignores the input would earn the marks. "
+                "Tighten the `tolerance` or the `check`, or allow inputs whose answers differ"
+            )
+            raise RubricError(message, "questions", name)
 
-    def cached(name: str) -> Path:
-        return cache_folder() / "suites" / f"{digest(code_version(), keys[name])}.suite"
 
-    def take(name: str, data: bytes, source: Path | None) -> bool:
-        if suite := store.parse(data, keys[name]):
-            assignment.suites[name] = suite
-            if folder and source != folder:
-                _write(folder / f"{name}.suite", data)
-        return suite is not None
-
-    for name in keys:
-        for path in [*([folder / f"{name}.suite"] if folder else []), cached(name)]:
-            if path.is_file() and take(name, path.read_bytes(), path.parent):
-                break
-    if missing := [name for name in keys if name not in assignment.suites]:
-        if building:
-            building(missing)
+def find_or_build_suites(
+    grading: Grading, jobs: int, folder: Path | None = None, announce: Announcer | None = None
+) -> None:
+    """One stored in `folder` is used whichever version of grader built it, so that upgrading moves no mark."""
+    assignment = grading.assignment
+    keys = {name: _key(assignment, name) for name in assignment.rubric.automatic}
+    for name, key in keys.items():
+        if folder:
+            _take_stored(assignment, name, key, folder / f"{name}.suite")
+        if name not in assignment.suites and _cached(key).is_file():
+            _take(assignment, name, key, _cached(key).read_bytes(), folder)
+    missing = [name for name in keys if name not in assignment.suites]
+    if missing:
+        if announce:
+            announce(missing)
         import grader.generate.build  # noqa: F401 - once, before the processes fork
 
         tasks = [(name, (name, keys[name])) for name in missing]
-        for name, data in run_tasks(station, _build, tasks, min(jobs, len(missing))):
-            take(name, data, None)
+        for name, data in run_tasks(grading, _build, tasks, min(jobs, len(missing))):
+            _take(assignment, name, keys[name], data, folder)
             with contextlib.suppress(OSError):  # the cache only saves time
-                _write(cached(name), data)
-    station.runtimes.probe()
+                _write(_cached(keys[name]), data)
+    grading.runtimes.probe()
 
 
-def _build(station: Station, name: str, key: str) -> bytes:
+def _take_stored(assignment: Assignment, name: str, key: str, path: Path) -> None:
+    if not path.is_file():
+        return
+    data = path.read_bytes()
+    suite = store.parse(data, key) or format1.usable_suite(data, assignment, name)
+    if suite:
+        assignment.suites[name] = suite
+
+
+def _take(assignment: Assignment, name: str, key: str, data: bytes, folder: Path | None) -> None:
+    suite = store.parse(data, key)
+    if suite:
+        assignment.suites[name] = suite
+        if folder:
+            _write(folder / f"{name}.suite", data)
+
+
+def _build(grading: Grading, name: str, key: str) -> bytes:
     from grader.generate.build import build_suite
 
-    return store.dump(build_suite(station.assignment, name, station.runtimes), key)
+    return store.dump(build_suite(grading.assignment, name, grading.runtimes), key)
 
 
-def _key(assignment: Assignment, name: str, question: Question) -> str:
-    """Points, tolerances, limits, notes and rules are left out: they do not change the cases."""
-    inputs = [
-        getattr(question, key) for key in ("call", "sizes", "where", "inputs", "args", "examples", "cases")
-    ]
-    inputs += [
-        question.boundaries,
-        question.random,
-        question.check,
-        question.quality and question.quality.measure,
-    ]
-    inputs += [
-        {key: dataclasses.replace(output, share=1, steps=None) for key, output in question.returns.items()}
-    ]
-    inputs += [Variant(variant.solution, variant.fair) for variant in question.variants]
-    inputs += [Bound(bound.inputs, 0, bound.count) for bound in question.bounds]
-    folders = [
-        assignment.reference,
-        assignment.provided,
-        *(assignment.variants[v.solution] for v in question.variants),
-    ]
-    files = [digest_files(each) for each in folders]
-    if assignment.other_files:
-        files.append(assignment.other_files)
-    if any(argument.data for argument in question.args.values()):
-        files.append("data")  # format 1 could misread a data file, so such a suite is built again
-    return digest(name, str(assignment.rubric.seed), assignment.rubric.load, repr(inputs), *files)
+def _key(assignment: Assignment, name: str) -> str:
+    """A digest of all that a question's cases depend on."""
+    question = assignment.rubric.questions[name]
+    # A variant or a provided file may lie outside the reference's folder.
+    outside = [assignment.provided, *(assignment.variants[variant.solution] for variant in question.variants)]
+    return digest(
+        name,
+        fingerprint([assignment.rubric, question], Affects.CASES),
+        *find_reference(assignment, question),
+        repr(assignment.folder),
+        *map(digest_files, outside),
+    )
+
+
+def _cached(key: str) -> Path:
+    return cache_folder() / "suites" / f"{digest(code_version(), key)}.suite"
 
 
 def _write(path: Path, data: bytes) -> None:

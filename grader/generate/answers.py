@@ -1,138 +1,148 @@
 """Answers for cases, leaving out the inputs that have no single right one."""
 
 import dataclasses
+import enum
 from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from grader.errors import RubricError
-from grader.examine.reference import Solver, declined
-from grader.examine.showing import show_call
-from grader.judge.equality import same_output
-from grader.rubric.model import Tolerance
-from grader.suite.model import Answer, Case
-from grader.suite.size import floats, is_finite
+from grader.oracles.catalogue import oracles_for
+from grader.oracles.comparer import Comparer
+from grader.oracles.tolerance import measure_scales
+from grader.rubric.model import Limits, Tolerance
+from grader.suite.model import Answer, Case, Scales
+from grader.tasks.solution import Solution, declined
+from grader.values.floats import all_floats, change_floats
 from grader.workers.runtime import Fault
 
 _NUDGE = 1e-10
 """Against the default tolerance, this rejects inputs that magnify rounding more than 10,000 times."""
 _NEAR_ZERO = 1e-12
 
-DECLINED = "the reference declined them"
-NOT_FINITE = "the answer held NaN or an infinity (if that is right, set `finite: false` on the output)"
-UNSTABLE = "the answer changed when the input was nudged (if the function draws at random, set `random`)"
+
+class Dropped(enum.Enum):
+    """Why an input has no single right answer."""
+
+    DECLINED = "the reference declined them"
+    NOT_FINITE = "the answer held NaN or an infinity (if that is right, set `finite: false` on the output)"
+    UNSTABLE = "the answer changed when the input was nudged (if the function draws at random, set `random`)"
 
 
-def single_answers(
-    solver: Solver, cases: Sequence[Case], dropped: Counter[str]
-) -> list[Answer | Fault | None]:
-    """For each case its answer, a fault, or None with the reason counted in `dropped`."""
-    question = solver.caller.question
-    outputs = list(question.returns.values())
-    answers: list[Answer | Fault | None] = list(solver.answers(cases))
+Answered = Case | Fault | Dropped
+"""A copy of the case with its answer, or why it has none."""
 
-    def drop(index: int, reason: str) -> None:
-        answers[index] = None
-        dropped[reason] += 1
 
-    for index, answer in enumerate(answers):
-        if isinstance(answer, Fault):
-            if declined(answer):
-                drop(index, DECLINED)
-        elif answer and not all(
-            is_finite(v) for v, output in zip(answer, outputs, strict=True) if output.finite
-        ):
-            drop(index, NOT_FINITE)
-    if solver.caller.judge.by_property or question.bounds:
-        return answers
-    for direction in (1, -1):
-        kept = [(index, answer) for index, answer in enumerate(answers) if isinstance(answer, tuple)]
-        nudged = solver.answers([_nudged(cases[index], direction, question.boundaries) for index, _ in kept])
-        for (index, answer), other in zip(kept, nudged, strict=True):
-            if isinstance(other, Fault) or not alike(solver, other, answer):
-                drop(index, UNSTABLE)
-    if not question.boundaries:
-        # Zeros stay, since a sign at zero is defined; but an answer must not rest on a tie between two of them.
-        tied = [
-            index
-            for index, answer in enumerate(answers)
-            if isinstance(answer, tuple) and _zeros(cases[index]) > 1
+class Answerer:
+    """Asks a solution, and asks again with each input nudged, to find the answers that rounding cannot change.
+
+    It compares by the default tolerance, so that changing the rubric's never changes the cases.
+    """
+
+    def __init__(self, solution: Solution, scales: Scales, limits: Limits | None = None) -> None:
+        question = solution.task.question
+        self.solution = solution
+        self.comparer = Comparer(question, scales, Tolerance())
+        self._boundaries = question.boundaries
+        self._nudges = any(oracle.needs_stable_inputs for oracle in oracles_for(question))
+        self._limits = limits
+
+    def answer(self, cases: Sequence[Case]) -> list[Answered]:
+        answered = [
+            self._first(*pair) for pair in zip(cases, self.solution.answers(cases, self._limits), strict=True)
         ]
-        up, down = (
-            solver.answers([_nudged(cases[i], way, False, _NEAR_ZERO) for i in tied]) for way in (1, -1)
-        )
-        for index, one, other in zip(tied, up, down, strict=True):
-            if isinstance(one, tuple) and isinstance(other, tuple) and not alike(solver, one, other):
-                drop(index, UNSTABLE)
-    return answers
+        if self._nudges:
+            for direction in (1, -1):
+                self._drop_unstable(answered, direction)
+            if not self._boundaries:
+                self._drop_ties_of_zeros(answered)
+        return answered
 
+    def usable(self, cases: Sequence[Case], dropped: Counter[Dropped] | None = None) -> list[Case]:
+        """The cases that have a single right answer, with it. The solution must not fail on any."""
+        kept = []
+        for case, answered in zip(cases, self.answer(cases), strict=True):
+            if isinstance(answered, Fault):
+                raise self.solution.error(case, answered)
+            if isinstance(answered, Case):
+                kept.append(answered)
+            elif dropped is not None:
+                dropped[answered] += 1
+        return kept
 
-def alike(solver: Solver, one: Answer, other: Answer) -> bool:
-    """By the default tolerance, so that changing the rubric's never changes the cases."""
-    outputs = solver.caller.question.returns.values()
-    return all(
-        same_output(a, b, Tolerance(), output) for a, b, output in zip(one, other, outputs, strict=True)
-    )
-
-
-def answered(solver: Solver, cases: Sequence[Case], dropped: Counter[str]) -> list[Case]:
-    """The cases that have a single right answer, with it."""
-    kept = []
-    for case, answer in zip(cases, single_answers(solver, cases, dropped), strict=True):
+    def _first(self, case: Case, answer: Answer | Fault) -> Answered:
         if isinstance(answer, Fault):
-            raise failed(solver, case, answer, "the reference")
-        if answer is not None:
-            kept.append(dataclasses.replace(case, expected=answer))
-    return kept
+            return Dropped.DECLINED if declined(answer) else answer
+        if not self.solution.task.outputs.is_finite(answer):
+            return Dropped.NOT_FINITE
+        return dataclasses.replace(case, expected=answer, sensitivity=(), variants={}, facts={})
+
+    def _drop_unstable(self, answered: list[Answered], direction: int) -> None:
+        kept = [(position, case) for position, case in enumerate(answered) if isinstance(case, Case)]
+        moved = [nudged(case, direction, self._boundaries) for _, case in kept]
+        for (position, case), other in zip(kept, self.solution.answers(moved, self._limits), strict=True):
+            if isinstance(other, Fault) or not self.comparer.alike(other, case.expected):
+                answered[position] = Dropped.UNSTABLE
+            elif not case.sensitivity:
+                case.sensitivity = tuple(map(_sensitivity, case.expected, other))
+
+    def _drop_ties_of_zeros(self, answered: list[Answered]) -> None:
+        """Zeros stay, since a sign at zero is defined; but an answer must not rest on a tie between two of them."""
+        tied = [(at, case) for at, case in enumerate(answered) if isinstance(case, Case) and _zeros(case) > 1]
+        up = self.solution.answers([nudged(case, 1, False, _NEAR_ZERO) for _, case in tied], self._limits)
+        down = self.solution.answers([nudged(case, -1, False, _NEAR_ZERO) for _, case in tied], self._limits)
+        for (position, _), one, other in zip(tied, up, down, strict=True):
+            if isinstance(one, tuple) and isinstance(other, tuple) and not self.comparer.alike(one, other):
+                answered[position] = Dropped.UNSTABLE
 
 
-def failed(solver: Solver, case: Case, fault: Fault, who: str) -> RubricError:
-    where = "".join(f" ({place.file}, line {place.line})" for place in fault.trace[-1:])
-    if fault.loading or fault.verdict == "missing":
-        return RubricError(f"{who} cannot be loaded: {fault.message}{where} {fault.hint}".strip(), "call")
-    call = show_call(solver.caller, case)[:600]
-    if fault.verdict in ("wrong-shape", "wrong-dtype"):
-        return RubricError(f"{who} contradicts this: {fault.message}. The call was {call}", "returns")
-    cure = (
-        "Mend it, narrow the inputs, or raise an error that says 'decline' for an input with no right answer."
-    )
-    return RubricError(f"{who} fails: {fault.message}{where}\nThe call was {call}\n{cure}")
+def scales_of(solution: Solution, sample: Sequence[Case]) -> Scales:
+    """How large each output usually is."""
+    question = solution.task.question
+    moved = [nudged(case, 1, question.boundaries) for case in sample]
+    pairs = zip(solution.answers(sample), solution.answers(moved), strict=True)
+    answers = [(one, other) for one, other in pairs if isinstance(one, tuple) and isinstance(other, tuple)]
+    scales = []
+    for column in range(len(question.returns)):
+        scales.append(
+            measure_scales([one[column] for one, _ in answers], [other[column] for _, other in answers])
+        )
+    return scales
+
+
+def _sensitivity(value: Any, moved: Any) -> float:
+    before, after = all_floats(value), all_floats(moved)
+    if before.shape != after.shape:
+        return 0.0
+    with np.errstate(all="ignore"):
+        gaps = np.abs(after - before)
+    return float(gaps[np.isfinite(gaps)].max(initial=0)) / _NUDGE
 
 
 def _zeros(case: Case) -> int:
-    return sum(
-        int(np.count_nonzero(leaf == 0)) for name in case.continuous for leaf in floats(case.args[name])
-    )
+    return int(np.count_nonzero(all_floats([case.args[name] for name in case.continuous]) == 0))
 
 
-def _nudged(case: Case, direction: int, boundaries: bool, zero: float = 0) -> Case:
+def nudged(case: Case, direction: int, boundaries: bool, zero: float = 0) -> Case:
+    """The case with each float moved by a part in 10^10, and each zero by about `zero`."""
     rng = np.random.default_rng(0)
 
-    def nudge(value: Any, whole_too: bool) -> Any:
-        if isinstance(value, dict):
-            return {key: nudge(item, whole_too) for key, item in value.items()}
-        if isinstance(value, list | tuple):
-            return type(value)(nudge(item, whole_too) for item in value)
-        if not isinstance(value, float | np.ndarray) or np.result_type(value).kind != "f":
-            return value
-        array = np.asarray(value)
+    def nudge(entries: NDArray[Any], whole_too: bool) -> NDArray[Any]:
         with np.errstate(all="ignore"):
-            # With `boundaries`, equal magnitudes move together, so exact equalities and cancellations survive.
-            jitter = (
-                np.sin(1 + 12.9898 * np.abs(array) + array**2)
-                if boundaries
-                else rng.uniform(-1, 1, array.shape)
-            )
-            moved = np.where(
-                array == 0, zero * (2 + direction * jitter), array * (1 + direction * _NUDGE * jitter)
-            )
-        moved = np.where(np.isfinite(array) & (whole_too | (array != np.round(array))), moved, array)
-        return moved if isinstance(value, np.ndarray) else float(moved)
+            if boundaries:  # equal magnitudes move together, so exact equalities and cancellations survive
+                jitter = direction * np.sin(1 + 12.9898 * np.abs(entries) + entries**2)
+            else:
+                jitter = direction * rng.uniform(-1, 1, entries.shape)
+            moved = np.where(entries == 0, zero * (2 + jitter), entries * (1 + _NUDGE * jitter))
+        may_move = np.isfinite(entries) & (whole_too | (entries != np.round(entries)))
+        return np.where(may_move, moved, entries)
 
-    return Case(
-        {name: nudge(value, name in case.continuous) for name, value in case.args.items()},
-        case.sizes,
-        seed=case.seed,
-    )
+    args = {}
+    for name, value in case.args.items():
+        if name in case.continuous:
+            args[name] = change_floats(value, lambda entries: nudge(entries, whole_too=True))
+        else:
+            args[name] = change_floats(value, lambda entries: nudge(entries, whole_too=False))
+    return Case(args, case.sizes, seed=case.seed)

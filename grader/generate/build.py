@@ -4,215 +4,197 @@ import contextlib
 import dataclasses
 from collections import Counter
 from collections.abc import Sequence
-from decimal import Decimal
 
-from grader.errors import RubricError
-from grader.examine.reference import Solver, variant_files
-from grader.examine.showing import show_call, show_value
-from grader.files import digest
-from grader.generate import randomised, selection, written
-from grader.generate.answers import answered, failed, single_answers
-from grader.generate.cases import MIXED, PLAIN, Enough, Inputs, Recipe
-from grader.judge.cases import Ruling
-from grader.judge.equality import same_output
-from grader.marks import status
-from grader.rubric.model import Example, Question, Tolerance
-from grader.rubric.validate import at
-from grader.suite.model import Assignment, Case, Suite
-from grader.suite.scripts import Overrun, Scripts
-from grader.suite.size import leaves, numbers, weight
-from grader.values import wire
+from grader.errors import RubricError, under
+from grader.generate import selection
+from grader.generate.answers import Answerer, Dropped, scales_of
+from grader.generate.examples import answered_example
+from grader.generate.exposing import Exposer, impatient
+from grader.generate.inputs import Inputs, question_seed
+from grader.generate.pool import Pool
+from grader.judge.solutions import open_solution, variant_files
+from grader.oracles.catalogue import oracles_for
+from grader.rubric.model import Question
+from grader.suite.assignment import Assignment
+from grader.suite.instructor import InstructorCode
+from grader.suite.model import Case, Suite, spread
+from grader.suite.recipes import Recipe
+from grader.tasks.solution import Solution
+from grader.values.kind import size
 from grader.workers.catalogue import Runtimes
 from grader.workers.runtime import Fault
 
 _POOL_FACTOR = 10
-_POOL_NUMBERS = 16_000_000
+_SAMPLE_FOR_SCALES = 40
 _SUITE_NUMBERS = 8_000_000
 """With huge arguments there are fewer cases, so that a suite stays near 100 MB."""
 
 
 def build_suite(assignment: Assignment, name: str, runtimes: Runtimes) -> Suite:
-    with at("questions", name), contextlib.ExitStack() as stack:
-        return _Builder(assignment, name, runtimes, stack).build()
-
-
-def question_seed(assignment: Assignment, name: str, purpose: str = "") -> int:
-    return int(digest(str(assignment.rubric.seed), name, purpose), 16)
+    question = assignment.rubric.questions[name]
+    with under("questions", name), contextlib.ExitStack() as stack:
+        solutions = [open_solution(assignment, name, runtimes)]
+        for variant in question.variants:
+            files = variant_files(assignment, question, variant.solution)
+            solutions.append(open_solution(assignment, name, runtimes, files))
+        for solution in solutions:
+            stack.callback(solution.close)
+        return _Builder(assignment, name, runtimes, solutions[0], solutions[1:]).build()
 
 
 class _Builder:
+    """Generates a pool, has the reference answer it, keeps the telling cases, and lets each oracle add its own.
+
+    It is also the oracles' `Supplier`.
+    """
+
     def __init__(
-        self, assignment: Assignment, name: str, runtimes: Runtimes, stack: contextlib.ExitStack
+        self,
+        assignment: Assignment,
+        name: str,
+        runtimes: Runtimes,
+        reference: Solution,
+        variants: list[Solution],
     ) -> None:
-        self.assignment, self.name, self.runtimes = assignment, name, runtimes
-        self.question = question = assignment.rubric.questions[name]
-        self.solver = stack.enter_context(contextlib.closing(Solver(assignment, name, runtimes)))
-        self.variants = {}
-        for variant in question.variants:
-            files = variant_files(assignment, question, variant.solution, runtimes)
-            self.variants[variant.solution] = stack.enter_context(
-                contextlib.closing(Solver(assignment, name, runtimes, files))
-            )
+        self.reference = reference
+        self.variants = variants
+        self._assignment = assignment
+        self._name = name
+        self._runtimes = runtimes
+        self._question = assignment.rubric.questions[name]
+        self._oracles = oracles_for(self._question)
+        self._code = InstructorCode(assignment.modules)
+        self._suite = Suite([], [oracle.name for oracle in self._oracles])
 
     def build(self) -> Suite:
-        question = self.question
-        examples = [self._example(number, example) for number, example in enumerate(question.examples)]
-        cases = [*examples, *(self._generated(question.cases) if question.cases else [])]
-        if all(case.edge for case in cases):
-            cases = [dataclasses.replace(case, edge=False) for case in cases]
-        suite = Suite(sorted(cases, key=weight))
-        if question.random:
-            suite.cases, suite.trials = randomised.with_ranges(self.solver, suite.cases), self._trials()
-            if not suite.cases:
-                raise RubricError(
-                    "the reference declines too many of its draws. Use larger `sizes`", "random"
-                )
-            randomised.add_variants(suite.trials, self.variants)
-        for number, (solution, variant) in enumerate(self.variants.items()):
-            self._add_answers(number, solution, variant, suite.cases)
-        if not question.random:  # someone who follows a fair reading needs a single right answer too
-            fair = {variant.solution for variant in question.variants if variant.fair}
-            suite.cases = [case for case in suite.cases if fair <= case.variants.keys()]
-        self._try_on_reference(suite.cases)
-        for number, bound in enumerate(question.bounds):
-            if bound.inputs not in suite.groups:
-                with at("bounds", number):
-                    suite.groups[bound.inputs] = self._group(bound.inputs)
-        return suite
-
-    def _try_on_reference(self, cases: list[Case]) -> None:
-        judge = self.solver.caller.judge
-        if all(value is None for case in cases for value in case.expected):
+        suite = self._suite
+        cases = []
+        for number, example in enumerate(self._question.examples):
+            with under("examples", number):
+                cases.append(answered_example(example, self.reference, self._code))
+        if self._question.cases:
+            cases += self._generated(self._question.cases)
+        else:
+            self._measure(cases)
+        suite.cases = sorted(cases, key=Case.weight)
+        if all(value is None for case in suite.cases for value in case.expected):
             raise RubricError(
                 "the reference returns nothing, so an empty function would be right. Return a result"
             )
-        for case in cases if judge.by_property else []:
-            try:
-                ruling = judge.rule(case, Ruling(status.RIGHT * len(judge.names), case.expected))
-            except Overrun as error:
-                raise RubricError(str(error), "check") from None
-            if not status.values_right(ruling.statuses):
-                call = show_call(self.solver.caller, case)[:600]
-                problem = f"the reference's own answer is rejected: {ruling.review or ruling.reason}"
-                raise RubricError(
-                    f"{problem}\nThe call was {call}", "check" if self.question.check else "quality"
-                )
+        for oracle in self._oracles:
+            oracle(self.reference.task, suite, self._code).build(self)
+        for number in range(len(self.variants)):
+            self._add_answers(number)
+        if all(oracle.chooses_cases for oracle in self._oracles):
+            # Someone who follows a fair reading needs a single right answer too.
+            fair = {number for number, variant in enumerate(self._question.variants) if variant.fair}
+            suite.cases = [case for case in suite.cases if fair <= case.variants.keys()]
+        if not suite.cases:
+            raise RubricError("no input has a single answer under every fair reading", "variants")
+        if all(case.edge for case in suite.cases):
+            suite.cases = [dataclasses.replace(case, edge=False) for case in suite.cases]
+        return suite
+
+    def inputs(self, question: Question, recipes: Sequence[Recipe], count: int, purpose: str) -> list[Case]:
+        return _required(self._pool(question, purpose).explore(recipes, count))
+
+    def answered(self, cases: Sequence[Case]) -> list[Case]:
+        return Answerer(self.reference, self._suite.scales).usable(cases)
+
+    def _pool(self, question: Question, purpose: str) -> Pool:
+        seed = question_seed(self._assignment, self._name, purpose)
+        seeds_matter = any(oracle.draws for oracle in self._oracles)
+        return Pool(question, Inputs(self._assignment, question, self._code, seed), seeds_matter)
+
+    def _measure(self, cases: Sequence[Case]) -> None:
+        if any(oracle.needs_stable_inputs for oracle in self._oracles):
+            ordinary = [case for case in cases if not case.edge] or list(cases)
+            count = _affordable(_SAMPLE_FOR_SCALES, ordinary) // (1 if ordinary[0].numbers < 10_000 else 4)
+            self._suite.scales = scales_of(self.reference, spread(ordinary, max(2, count)))
 
     def _generated(self, count: int) -> list[Case]:
-        question = self.question
-        # These are too slow to run on a large pool, or have no single answer for a mutant to miss.
-        selective = not (question.random or question.quality or question.bounds)
-        wanted = count * _POOL_FACTOR if selective else count + count // 4 + 2
-        pool = sorted(self._pool(question, PLAIN if question.random else MIXED, wanted, count), key=weight)
-        telling: list[Case] = []
-        if selective:
-            telling += [
-                case for each in self.variants.values() for case in selection.exposing_variant(each, pool)
-            ]
-            telling += selection.exposing_mutants(
-                self.assignment, self.name, self.solver, self.runtimes, pool
-            )
-        mean = sum(numbers(case.args) + numbers(case.expected) for case in pool) / len(pool)
-        return selection.choose(pool, telling, min(count, max(5, int(_SUITE_NUMBERS / max(mean, 1)))))
+        # The other oracles' questions are too slow for a large pool, or have no one answer for a mutant to miss.
+        chooses = all(oracle.chooses_cases for oracle in self._oracles)
+        source = self._pool(self._question, "")
+        wanted = count * _POOL_FACTOR if chooses else count + count // 4 + 2
+        candidates = _required(source.explore(self._oracles[0].recipes, wanted))
+        self._measure(candidates)
+        answerer = Answerer(self.reference, self._suite.scales)
+        pool = self._usable(answerer, candidates, count)
+        if chooses:
+            pool += self._answered_by_all(source.needed(pool))
+        pool.sort(key=Case.weight)
+        telling = list(
+            selection.against_constants(pool, self.reference.task.outputs.judged, answerer.comparer)
+        )
+        further: list[Case] = []
+        if chooses:
+            for variant in self.variants:
+                telling += selection.exposing_variant(variant, pool, answerer.comparer)
+            exposer = Exposer(self._assignment, self._name, self._runtimes, self._suite, self._code)
+            telling += exposer.in_pool(pool)
+            further = self._further(exposer, source)
+        chosen = selection.choose(pool, telling, _affordable(count, pool))
+        return list({id(case): case for case in [*chosen, *further]}.values())
 
-    def _pool(
-        self, question: Question, recipes: Sequence[Recipe], count: int, least: int, purpose: str = ""
-    ) -> list[Case]:
-        """Distinct cases that have a single right answer."""
-        candidates, dropped = self._candidates(question, recipes, count, purpose), Counter[str]()
-        pool = answered(self.solver, candidates, dropped)
+    def _usable(self, answerer: Answerer, candidates: list[Case], least: int) -> list[Case]:
+        dropped: Counter[Dropped] = Counter()
+        pool = answerer.usable(candidates, dropped)
         if len(pool) < min(least, len(candidates) / 20):
-            reasons = "; ".join(f"{number} because {reason}" for reason, number in dropped.most_common())
+            reasons = "; ".join(
+                f"{number} because {reason.value}" for reason, number in dropped.most_common()
+            )
             raise RubricError(
                 f"only {len(pool)} of {len(candidates)} inputs can be used. Left out: {reasons}"
             )
         return pool
 
-    def _candidates(
-        self, question: Question, recipes: Sequence[Recipe], count: int, purpose: str
-    ) -> list[Case]:
-        inputs = Inputs(self.assignment, question, question_seed(self.assignment, self.name, purpose))
-        distinct: dict[str, Case] = {}
-        held = 0
+    def _further(self, exposer: Exposer, source: Pool) -> list[Case]:
+        """Searches beyond the pool for as long as some mutant survives."""
+        found: list[Case] = []
+        batches = source.further()
+        while exposer.has_survivors:
+            batch = next(batches, None)
+            if batch is None:
+                break
+            found += exposer.among(sorted(self._answered_by_all(batch), key=Case.weight))
+        return found
 
-        def keep(case: Case) -> None:
-            nonlocal held
-            held += numbers(case.args)
-            distinct.setdefault(digest(wire.encode([case.args, case.seed if question.random else 0])), case)
-            if held > _POOL_NUMBERS and len(distinct) >= 5:
-                raise Enough
+    def _answered_by_all(self, cases: list[Case]) -> list[Case]:
+        """For inputs of our own choosing. That the instructor's code fails on one only means that it is not used."""
+        limits = impatient(self.reference.task.terms.limits)
+        for variant in self.variants:
+            answers = variant.answers(cases, limits)
+            cases = [
+                case for case, answer in zip(cases, answers, strict=True) if not isinstance(answer, Fault)
+            ]
+        answered = Answerer(self.reference, self._suite.scales, limits).answer(cases)
+        kept = [case for case in answered if isinstance(case, Case)]
+        for oracle in self._oracles:
+            kept = oracle(self.reference.task, self._suite, self._code).accepted(kept)
+        return kept
 
-        inputs.explore(inputs.cases(recipes), count, keep)
-        if not distinct:
-            raise RubricError(
-                "no input can be generated. Check that each range runs upward and `where` can hold", "sizes"
-            )
-        return list(distinct.values())
-
-    def _trials(self) -> list[Case]:
-        assert self.question.random
-        question = dataclasses.replace(self.question, sizes=self.question.sizes | self.question.random.sizes)
-        pools = (
-            self._pool(question, [recipe], 8, 1, f"trial {n}")
-            for n, recipe in enumerate(randomised.TRIAL_RECIPES)
-        )
-        return [randomised.as_trial(self.solver, pool[::-1]) for pool in pools]
-
-    def _group(self, inputs: str) -> list[Case]:
-        count = max(bound.count for bound in self.question.bounds if bound.inputs == inputs)
-        question = dataclasses.replace(self.question, inputs=inputs)
-        cases = self._candidates(question, [(None, "normal")], 2 * count + 2, inputs)[-count:]
-        if len(cases) < count:
-            raise RubricError(
-                f"{inputs} gives fewer than {count} different inputs. Have it draw from `rng`", "inputs"
-            )
-        return cases
-
-    def _example(self, number: int, example: Example) -> Case:
-        with at("examples", number):
-            case = written.example_case(self.question, example, Scripts(self.assignment.scripts))
-            answer = self.solver.answers([case])[0]
-            if isinstance(answer, Fault):
-                raise failed(self.solver, case, answer, "the reference")
-            case.expected = answer
-            if example.returns is not None and not self._as_written(case, example):
-                given = show_value(self.solver.caller.runtime, answer[0] if len(answer) == 1 else answer)
-                raise RubricError(f"the reference gives {given}", "returns")
-        return case
-
-    def _as_written(self, case: Case, example: Example) -> bool:
-        judge, written_value = self.solver.caller.judge, example.returns
-        places = [
-            Decimal(repr(leaf)).as_tuple().exponent
-            for leaf in leaves(written_value)
-            if isinstance(leaf, float)
-        ]
-        tolerance = Tolerance(
-            atol=max(1e-9, 0.51 * 10.0 ** min((p for p in places if isinstance(p, int)), default=-9))
-        )
-        partial = isinstance(written_value, dict) and len(judge.names) > 1
-        values = [written_value.get(name) for name in judge.names] if partial else judge.split(written_value)
-        ruling = judge.fit(
-            values[0] if values and len(values) == 1 else values, judge.forms(case, case.expected)
-        )
-        return bool(values) and all(
-            given is None or (status.values_right(letter) and same_output(value, right, tolerance, output))
-            for given, letter, value, right, output in zip(
-                values or [],
-                ruling.statuses,
-                ruling.answer,
-                case.expected,
-                self.question.returns.values(),
-                strict=True,
-            )
-        )
-
-    def _add_answers(self, number: int, solution: str, variant: Solver, cases: list[Case]) -> None:
-        answers = single_answers(variant, cases, Counter())
-        for case, answer in zip(cases, answers, strict=True):
-            if isinstance(answer, Fault):
-                raise RubricError(failed(variant, case, answer, "this variant").message, "variants", number)
-            if answer is not None:
-                case.variants[solution] = answer
-        if 2 * answers.count(None) > len(cases):
+    def _add_answers(self, number: int) -> None:
+        variant = self.variants[number]
+        cases = self._suite.cases
+        answers = Answerer(variant, self._suite.scales).answer(cases)
+        for case, answered in zip(cases, answers, strict=True):
+            if isinstance(answered, Fault):
+                raise RubricError(variant.error(case, answered, "this variant").message, "variants", number)
+            if isinstance(answered, Case):
+                case.variants[number] = answered.expected
+        if 2 * sum(isinstance(answered, Dropped) for answered in answers) > len(cases):
             raise RubricError("this variant has no single answer on most cases", "variants", number)
+
+
+def _required(cases: list[Case]) -> list[Case]:
+    if not cases:
+        raise RubricError(
+            "no input can be generated. Check that each range runs upward and `where` can hold", "sizes"
+        )
+    return cases
+
+
+def _affordable(count: int, cases: Sequence[Case]) -> int:
+    mean = sum(case.numbers + size(case.expected) for case in cases) / len(cases)
+    return min(count, max(5, int(_SUITE_NUMBERS / max(mean, 1))))

@@ -5,7 +5,7 @@ The mutation libraries work on files and test suites, and know nothing of axes o
 
 import ast
 import contextlib
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -33,7 +33,26 @@ _PAIRS = [
 ]
 _NAMES = dict(_PAIRS) | {second: first for first, second in _PAIRS}
 _REMOVABLE = {"abs", "sqrt", "clip", "sorted", "sort", "unique"}
+_EPSILON = 1e-4
 _TRAP = "raise SystemExit"
+_BRANCHES: dict[type, dict[str, str]] = {
+    ast.If: {"body": "is never entered", "orelse": "is never false"},
+    ast.For: {"body": "is never entered"},
+    ast.While: {"body": "is never entered"},
+}
+
+Shapes = Mapping[str, Collection[tuple[int, ...]]]
+
+
+@dataclass(frozen=True)
+class Target:
+    """What to mutate."""
+
+    function: str
+    others: Collection[str]
+    """Functions that have questions of their own, and so are left alone."""
+    shapes: Sequence[Collection[tuple[int, ...]]] = ()
+    """For each argument, the shapes that it has on the cases."""
 
 
 @dataclass(frozen=True)
@@ -42,45 +61,56 @@ class Mutant:
     line: int
     before: str
     after: str
+    changes_epsilon: bool = False
+    """It changes a tiny constant, such as one that keeps a logarithm from 0."""
 
 
-def mutants(source: str, function: str, others: Collection[str]) -> list[Mutant]:
-    """Mutants of `function` and of the helpers that it reaches, except the `others`."""
+def mutants(source: str, target: Target) -> list[Mutant]:
+    """Mutants of the function and of the helpers that it reaches."""
     tree = ast.parse(source)
+    shapes = _shapes_by_name(tree, target)
     found: dict[str, Mutant] = {}
-    for statement, siblings in _statements(tree, function, others):
+    for statement, siblings in _statements(tree, target):
         before = _heading(statement)
-        for change in _changes(statement):
-            with _swapped(*change):
+        for holder, key, replacement in _changes(statement, shapes):
+            value = getattr(holder[key], "value", None)
+            is_epsilon = isinstance(value, float) and 0 < abs(value) < _EPSILON
+            with _swapped(holder, key, replacement):
+                text = ast.unparse(tree)
                 found.setdefault(
-                    text := ast.unparse(tree), Mutant(text, statement.lineno, before, _heading(statement))
+                    text, Mutant(text, statement.lineno, before, _heading(statement), is_epsilon)
                 )
         if _can_drop(statement):
             with _swapped(siblings, siblings.index(statement), ast.Pass()):
-                found.setdefault(
-                    text := ast.unparse(tree), Mutant(text, statement.lineno, before, f"pass  # {before}")
-                )
+                text = ast.unparse(tree)
+                found.setdefault(text, Mutant(text, statement.lineno, before, f"pass  # {before}"))
     return list(found.values())
 
 
-def traps(source: str, function: str, others: Collection[str]) -> list[Mutant]:
+def traps(source: str, target: Target) -> list[Mutant]:
     """For each branch, a mutant that stops there. One that passes the suite shows a branch that no case takes."""
-    tree, found = ast.parse(source), []
-    for statement, _ in _statements(tree, function, others):
-        branches = {ast.If: ["body", "orelse"], ast.For: ["body"], ast.While: ["body"]}.get(
-            type(statement), []
-        )
-        for branch in branches:
+    tree = ast.parse(source)
+    found = []
+    for statement, _ in _statements(tree, target):
+        for branch, untaken in _BRANCHES.get(type(statement), {}).items():
             with _swapped(vars(statement), branch, ast.parse(_TRAP).body):
-                outcome = "is never false" if branch == "orelse" else "is never entered"
-                found.append(Mutant(ast.unparse(tree), statement.lineno, _heading(statement), outcome))
+                found.append(Mutant(ast.unparse(tree), statement.lineno, _heading(statement), untaken))
     return found
 
 
-def _statements(
-    tree: ast.Module, function: str, others: Collection[str]
-) -> list[tuple[ast.stmt, list[ast.stmt]]]:
-    candidates = [("", node) for node in tree.body if getattr(node, "name", "") not in others]
+def _shapes_by_name(tree: ast.Module, target: Target) -> Shapes:
+    """Under the reference's own names for its arguments."""
+    for node in tree.body:
+        if isinstance(node, ast.FunctionDef) and node.name == target.function:
+            return {
+                argument.arg: shapes for argument, shapes in zip(node.args.args, target.shapes, strict=False)
+            }
+    return {}
+
+
+def _statements(tree: ast.Module, target: Target) -> list[tuple[ast.stmt, list[ast.stmt]]]:
+    """Each statement to mutate, with the block that holds it."""
+    candidates = [("", node) for node in tree.body if getattr(node, "name", "") not in target.others]
     guards = {node.name for node in tree.body if isinstance(node, ast.FunctionDef) and _is_guard(node)}
     found = []
 
@@ -94,7 +124,7 @@ def _statements(
             for inner in (getattr(statement, "body", []), getattr(statement, "orelse", [])):
                 visit(inner, inner)
 
-    visit(tree.body, [node for _, node in definitions.needed(candidates, [function])])
+    visit(tree.body, [node for _, node in definitions.needed(candidates, [target.function])])
     return found
 
 
@@ -124,17 +154,35 @@ def _heading(statement: ast.stmt) -> str:
     return ast.unparse(statement).split("\n")[0]
 
 
-def _changes(parent: ast.AST) -> Iterator[tuple[Any, str | int, ast.AST]]:
+def _changes(parent: ast.AST, shapes: Shapes) -> Iterator[tuple[Any, str | int, ast.AST]]:
     """Where each change goes, and what it is. Statements inside this one have their own turn."""
     for field, value in list(ast.iter_fields(parent)):
-        places: Any = (
-            [(value, i) for i in range(len(value))] if isinstance(value, list) else [(vars(parent), field)]
-        )
-        for holder, key in places if value is not None and field != "annotation" else []:
+        if value is None or field == "annotation":
+            continue
+        places: list[tuple[Any, str | int]] = [(vars(parent), field)]
+        if isinstance(value, list):
+            places = [(value, index) for index in range(len(value))]
+        for holder, key in places:
             node = holder[key]
             if isinstance(node, ast.AST) and not isinstance(node, ast.stmt | ast.ExceptHandler):
-                yield from ((holder, key, replacement) for replacement in _replacements(node))
-                yield from _changes(node)
+                for replacement in [*_replacements(node), *_other_dimensions(node, shapes)]:
+                    yield holder, key, replacement
+                yield from _changes(node, shapes)
+
+
+def _other_dimensions(node: ast.AST, shapes: Shapes) -> Iterator[ast.AST]:
+    """One dimension of a matrix taken for another, as MATLAB's `length(X)` does for `size(X, 1)`."""
+    match node:
+        case ast.Call(ast.Name("len"), [ast.Name(name)]):
+            axis = 0
+        case ast.Subscript(ast.Attribute(ast.Name(name), "shape"), ast.Constant(int(axis))):
+            pass
+        case _:
+            return
+    matrices = [shape for shape in shapes.get(name, ()) if len(shape) > max(1, axis)]
+    for pick in (max, min):
+        if any(pick(shape) != shape[axis] for shape in matrices):  # or it would be the same program
+            yield ast.parse(f"{pick.__name__}({name}.shape)", mode="eval").body
 
 
 def _replacements(node: ast.AST) -> Iterator[ast.AST]:

@@ -1,106 +1,85 @@
 """Chooses a suite's cases from a larger pool, by what they tell apart."""
 
-import contextlib
-import dataclasses
-from collections.abc import Callable, Iterator, Sequence
-from typing import TypeVar
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
-from grader.examine.calling import Caller
-from grader.examine.paper import Paper
-from grader.examine.reference import Solver, find_reference
-from grader.files import decode
-from grader.generate.mutants import Mutant, mutants
-from grader.judge.equality import same, same_output
-from grader.marks import status
-from grader.rubric.model import Tolerance
-from grader.suite.model import Assignment, Case, Suite
-from grader.suite.scripts import Scripts
-from grader.workers.catalogue import Runtimes
+from grader.generate.traits import Trait, size_relations, traits
+from grader.oracles.comparer import Comparer
+from grader.suite.model import Case, spread
+from grader.tasks.solution import Solution
+from grader.values.kind import same
 
-T = TypeVar("T")
-
-_MOST_MUTANTS = 100
 _PER_VARIANT = 3
-_BATCHES = (0, 8, 64, 256)
-"""Most mutants fail at once, so they meet the pool a little at a time."""
+_LEAST_FOR_RELATIONS = 5
+"""A rubric that asks for fewer cases than this cannot afford more."""
 
 
-def mutated(
-    assignment: Assignment, name: str, mutate: Callable[[str, str, list[str]], list[Mutant]] = mutants
-) -> list[tuple[Mutant, dict[str, bytes]]]:
-    """Each mutant of a question's reference with its files. Only a Python 3 script has any."""
-    questions = assignment.rubric.questions
-    question = questions[name]
-    runtime, entry = find_reference(assignment, question)
-    if runtime != "python3" or not entry.endswith(".py"):
-        return []
-    others = [
-        q.function for q in questions.values() if q.module == question.module and q.call != question.call
-    ]
-    found = mutate(decode(assignment.reference[entry]), question.function, others)
-    return [(mutant, assignment.reference | {entry: mutant.source.encode()}) for mutant in found]
-
-
-def impatient(caller: Caller, scripts: Scripts, tolerance: Tolerance) -> Caller:
-    """Many mutants loop for ever."""
-    limits = dataclasses.replace(caller.limits, cpu=caller.limits.cpu / 10)
-    return Caller(
-        dataclasses.replace(caller.question, limits=limits, tolerance=tolerance), caller.runtime, scripts
-    )
-
-
-def exposing_mutants(
-    assignment: Assignment, name: str, solver: Solver, runtimes: Runtimes, pool: list[Case]
-) -> Iterator[Case]:
-    """The smallest case that exposes each mutant."""
-    caller = impatient(solver.caller, Scripts(assignment.scripts), Tolerance())
-    batches = [pool[start:stop] for start, stop in zip(_BATCHES, [*_BATCHES[1:], None], strict=True)]
-    papers = [Paper(name, caller, Suite(batch)) for batch in batches if batch]
-    for _, files in spread(mutated(assignment, name), _MOST_MUTANTS):
-        with contextlib.closing(Solver(assignment, name, runtimes, files)) as mutant:
-            attempts = (attempt for paper in papers for attempt in paper.sit(mutant.host))
-            yield from next(([a.case] for a in attempts if set(a.ruling.statuses) != {status.RIGHT}), [])
-
-
-def exposing_variant(variant: Solver, pool: list[Case]) -> Iterator[Case]:
+def exposing_variant(variant: Solution, pool: list[Case], comparer: Comparer) -> Iterator[Case]:
     """For each output, the smallest edge cases and ordinary cases on which a variant differs."""
     answers = variant.answers(pool)
-    for column, output in enumerate(variant.caller.question.returns.values()):
-        differing = [
-            case
-            for case, answer in zip(pool, answers, strict=True)
-            if isinstance(answer, tuple)
-            and not same_output(answer[column], case.expected[column], Tolerance(), output)
-        ]
-        for edge in (True, False):
-            yield from [case for case in differing if case.edge == edge][:_PER_VARIANT]
+    for column in variant.task.outputs.judged:
+        differing = []
+        for case, answer in zip(pool, answers, strict=True):
+            if isinstance(answer, tuple) and not same(
+                answer[column], case.expected[column], comparer.comparisons[column]
+            ):
+                differing.append(case)
+        yield from [case for case in differing if case.edge][:_PER_VARIANT]
+        yield from [case for case in differing if not case.edge][:_PER_VARIANT]
 
 
-def choose(pool: list[Case], telling: Sequence[Case], count: int) -> list[Case]:
-    """The telling cases, the smallest, and a spread of the rest, in the pool's order."""
-    ordinary, edges = [case for case in pool if not case.edge], [case for case in pool if case.edge]
-    chosen = {id(case) for case in [*telling, *pool[: count // 10], *_against_constants(pool)]}
-    for group, share in ((ordinary, 2 / 3), (edges, 1), (pool, 1)):
-        chosen.update(
-            map(id, spread([c for c in group if id(c) not in chosen], round(share * (count - len(chosen)))))
-        )
-    return [case for case in pool if id(case) in chosen]
-
-
-def _against_constants(pool: list[Case]) -> Iterator[Case]:
+def against_constants(pool: list[Case], judged: Sequence[int], comparer: Comparer) -> Iterator[Case]:
     """A constant must fail an ordinary case. Where only edge cases can show it up, some become ordinary."""
-    for column in range(len(pool[0].expected)):
+    for column in judged:
+        comparison = comparer.comparisons[column]
         usual = next((case for case in pool if not case.edge), pool[-1])
         differing = [
-            case for case in pool if not same(case.expected[column], usual.expected[column], Tolerance())
+            case for case in pool if not same(case.expected[column], usual.expected[column], comparison)
         ]
-        for case in [usual, *(spread([case for case in differing if not case.edge], 5) or differing[-3:])]:
+        ordinary = [case for case in differing if not case.edge]
+        for case in [usual, *(spread(ordinary, 5) or differing[-3:])]:
             case.edge = False
             yield case
 
 
-def spread(items: list[T], count: int) -> list[T]:
-    """Up to `count` items, evenly spaced and ending with the last."""
-    if count >= len(items):
-        return items
-    return [items[(step + 1) * len(items) // count - 1] for step in range(count)]
+def choose(pool: list[Case], telling: Iterable[Case], count: int) -> list[Case]:
+    """The telling cases, the smallest, some with each trait, and a spread of the rest. The pool is by weight."""
+    chosen = {id(case) for case in telling}
+    ordinary = [case for case in pool if not case.edge]
+    edges = [case for case in pool if case.edge]
+    chosen.update(map(id, [*pool[: count // 20], *ordinary[: count // 20]]))
+    if count >= _LEAST_FOR_RELATIONS:
+        # The larger the other sizes are, the more a mix-up of two of them matters.
+        _cover(chosen, [*ordinary[::-1], *edges[::-1]], _relations, times=1 if count < 20 else 2, most=count)
+    _cover(chosen, ordinary, traits, times=2, most=count // 3)
+    _cover(chosen, edges, traits, times=1, most=count // 4)
+    for group, share in ((ordinary, 2 / 3), (edges, 1), (pool, 1)):
+        left = [case for case in group if id(case) not in chosen]
+        chosen.update(map(id, spread(left, round(share * (count - len(chosen))))))
+    return [case for case in pool if id(case) in chosen]
+
+
+def _relations(case: Case) -> set[Trait]:
+    return set(size_relations(case.sizes))
+
+
+def _cover(
+    chosen: set[int], candidates: list[Case], traits_of: Callable[[Case], set[Trait]], times: int, most: int
+) -> None:
+    """Adds up to `most` cases, so that each trait is there so many times. The rarest traits come first."""
+    found = [(case, traits_of(case)) for case in candidates]
+    holders: dict[Trait, list[tuple[Case, set[Trait]]]] = {}
+    covered: Counter[Trait] = Counter()
+    for case, its_traits in found:
+        for trait in sorted(its_traits, key=repr):
+            holders.setdefault(trait, []).append((case, its_traits))
+        if id(case) in chosen:
+            covered.update(its_traits)
+    for wanted in range(1, times + 1):
+        for trait in sorted(holders, key=lambda each: len(holders[each])):
+            unused = [each for each in holders[trait] if id(each[0]) not in chosen]
+            if unused and most and covered[trait] < wanted:
+                case, its_traits = unused[0]
+                chosen.add(id(case))
+                covered.update(its_traits)
+                most -= 1

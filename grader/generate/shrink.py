@@ -1,60 +1,76 @@
 """Looks for a smaller input on which a submission fails. Marks never depend on it."""
 
 import contextlib
-from collections import Counter
-from collections.abc import Callable
 
 from grader.errors import RubricError
-from grader.examine.reference import Solver
 from grader.files import digest
-from grader.generate.answers import single_answers
-from grader.generate.build import question_seed
-from grader.generate.cases import TINY_AND_ROUND, Enough, Inputs, Interesting, Recipe
-from grader.suite.model import Assignment, Case
-from grader.suite.size import is_tiny, weight
-from grader.values import wire
+from grader.generate.answers import Answerer
+from grader.generate.draws import Draws, Enough, Interesting, explore
+from grader.generate.inputs import Inputs, question_seed
+from grader.judge.judge import Judge
+from grader.suite.assignment import Assignment
+from grader.suite.instructor import InstructorCode
+from grader.suite.model import Case
+from grader.suite.recipes import SHORT, TINY_AND_ROUND, Recipe
+from grader.tasks.results import CaseResult
+from grader.tasks.solution import Solution
+from grader.values.filler import Fill, NoValue
+from grader.values.kind import encode
+from grader.workers.host import Host
 
 CALLS = 120
 """The most calls of the student's function that one search may make."""
 _NUMBERS = 2_000_000
 """With huge arguments the search stops sooner."""
-_RECIPES: list[Recipe] = [*TINY_AND_ROUND, (5, "round"), (None, "round"), (2, "normal"), (None, "normal")]
+
+_ORDINARY = [
+    *SHORT,
+    Recipe(Fill.SHORT, above_least=True),
+    Recipe(Fill.NORMAL, 2, above_least=True),
+    Recipe(Fill.NORMAL, above_least=True),
+]
+_ANY = [
+    *TINY_AND_ROUND,
+    Recipe(Fill.ROUND, 5),
+    Recipe(Fill.ROUND),
+    Recipe(Fill.NORMAL, 2),
+    Recipe(Fill.NORMAL),
+]
 
 
-class Shrinker:
-    def __init__(self, assignment: Assignment, solver: Callable[[str], Solver]) -> None:
-        self._assignment, self._solver = assignment, solver
-        self._found: dict[str, Case | None] = {}
+def shrink(
+    assignment: Assignment, name: str, reference: Solution, judge: Judge, host: Host, failing: CaseResult
+) -> Case | None:
+    """A smaller case that fails in the same way, and so would have cost the same: an ordinary one stays ordinary."""
+    question = judge.question
+    best = failing.case
+    if not question.cases or (not best.sizes and best.weight()[0] > _NUMBERS):
+        return None
+    must_be_ordinary = not failing.case.edge and not failing.values_right
+    recipes = _ORDINARY if must_be_ordinary else _ANY
+    seed = question_seed(assignment, name, "shrink")
+    inputs = Inputs(assignment, question, InstructorCode(assignment.modules), seed)
+    answerer = Answerer(reference, judge.suite.scales)
+    tried: dict[str, bool] = {}
+    spent = 0
 
-    def __call__(
-        self, name: str, failing: Case, fails: Callable[[Case], bool], behaviour: str
-    ) -> Case | None:
-        # Students who are wrong in the same way share one search.
-        if behaviour not in self._found:
-            self._found[behaviour] = self._search(name, failing, fails)
-        return self._found[behaviour]
+    def visit(draws: Draws) -> None:
+        nonlocal best, spent
+        case = inputs.case(draws, recipes[draws.integer(0, len(recipes) - 1)], failing.case.sizes)
+        if must_be_ordinary and case.edge:
+            raise NoValue
+        key = digest(encode(case.args))
+        if key not in tried:
+            spent += case.weight()[0]
+            answered = answerer.answer([case])[0]
+            tried[key] = isinstance(answered, Case) and judge.try_alone(host, answered).fails_like(failing)
+            if tried[key] and isinstance(answered, Case):
+                best = min(best, answered, key=Case.weight)
+        if judge.suite.is_small_enough(best) or len(tried) >= CALLS or spent > _NUMBERS:
+            raise Enough
+        if tried[key]:
+            raise Interesting
 
-    def _search(self, name: str, failing: Case, fails: Callable[[Case], bool]) -> Case | None:
-        question = self._assignment.rubric.questions[name]
-        if not question.cases or (not failing.sizes and weight(failing)[0] > _NUMBERS):
-            return None
-        inputs = Inputs(self._assignment, question, question_seed(self._assignment, name, "shrink"))
-        tried: dict[str, bool] = {}
-        best, spent = failing, 0
-
-        def visit(case: Case) -> None:
-            nonlocal best, spent
-            if (key := digest(wire.encode(case.args))) not in tried:
-                spent += weight(case)[0]
-                answer = single_answers(self._solver(name), [case], Counter())[0]
-                case.expected = answer if isinstance(answer, tuple) else ()
-                tried[key] = bool(case.expected) and fails(case)
-                best = min(best, case, key=weight) if tried[key] else best
-            if is_tiny(best) or len(tried) >= CALLS or spent > _NUMBERS:
-                raise Enough
-            if tried[key]:
-                raise Interesting
-
-        with contextlib.suppress(RubricError):
-            inputs.explore(inputs.cases(_RECIPES, failing.sizes), CALLS, visit, shrink=True)
-        return None if best is failing else best
+    with contextlib.suppress(RubricError):
+        explore(visit, seed, CALLS, shrink=True)
+    return None if best is failing.case else best

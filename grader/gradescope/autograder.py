@@ -10,27 +10,30 @@ from datetime import datetime
 from functools import partial
 from pathlib import Path
 
-from grader.confinement.policy import Sandbox
+from grader.confinement.catalogue import confining_launcher
 from grader.errors import GraderError, WorkerError
-from grader.examine.examiner import Examiner
-from grader.examine.plan import WHOLE, Plan, Planner
-from grader.examine.reference import find_reference
-from grader.examine.run import Run
-from grader.examine.stepwise import Stepwise
+from grader.evaluation.evaluate import evaluate, no_findings_yet
+from grader.evaluation.evidence import add_evidence
+from grader.evaluation.grading import Grading, Setup
+from grader.evaluation.plan import Plan, Planner
+from grader.evaluation.rules import apply_rules
+from grader.evaluation.runs import try_suite
+from grader.evaluation.work import Work
 from grader.gradescope.scoresheet import Scoresheet
 from grader.intake.model import Submission
 from grader.intake.unpack import read_submission
+from grader.judge.solutions import find_reference
 from grader.kit.package import PUBLIC, SECRET, Package, unpack
 from grader.kit.selfcheck import SelfCheck
-from grader.marks import late
+from grader.marks.entries import Entries, Timing
 from grader.marks.feedback import as_text
-from grader.marks.findings import Finding, Findings
-from grader.marks.results import StudentResult
-from grader.marks.tally import tally
+from grader.marks.findings import Finding, Findings, Run
+from grader.marks.score import score
 from grader.reports.console import exit_status, say
-from grader.rubric.model import Late, Limits
-from grader.suite.model import Assignment
-from grader.workers.catalogue import Runtimes, runtime_class
+from grader.rubric.model import Limits
+from grader.suite.assignment import Assignment
+from grader.workers.budget import Budget
+from grader.workers.catalogue import runtime_class
 from grader.workers.python.runtime import Python3
 
 MOST_MEMORY = 384
@@ -67,21 +70,24 @@ def _setup(root: Path) -> None:
         from grader.workers.install import install  # its libraries are there only if it is needed
 
         install(name, assignment.rubric.packages.get(name, []))
-    with _runtimes(root, assignment) as runtimes:
+    with _grading(root, _capped(assignment, MOST_MEMORY)) as grading:
         for name in [Python3.name, *others]:
-            say(f"{runtimes[name].installation.version} is confined.")
-        with contextlib.closing(Examiner(_capped(assignment, MOST_MEMORY), runtimes)) as examiner:
-            for name in assignment.suites:
-                solver = examiner.solver(name)
-                run = Run(examiner.papers(name, solver.caller.runtime)[0], solver.host)
-                run.explain(None)
-                solver.close()
-                if run.finding.verdict != "correct":
-                    raise GraderError(
-                        f"The reference fails {name} here: {as_text(run.finding.failure, [])}\n"
-                        "Install what it needs in requirements.txt, or allow for these versions in the rubric."
-                    )
+            say(f"{grading.runtimes[name].installation.version} is confined.")
+        for name in assignment.suites:
+            _require_right_reference(grading, name)
     say("The reference earns full marks.")
+
+
+def _require_right_reference(grading: Grading, name: str) -> None:
+    budget = Budget(grading.rubric.questions[name].limits.total_cpu)
+    with contextlib.closing(grading.reference(name)) as reference:
+        tried = try_suite(name, grading.reference_judge(name), reference.host, budget)
+        add_evidence(tried, budget, grading, shrink=False)
+    if tried.run.verdict != "correct":
+        raise GraderError(
+            f"The reference fails {name} here: {as_text(tried.run.failure, [])}\n"
+            "Install what it needs in requirements.txt, or allow for these versions in the rubric."
+        )
 
 
 def _grade(root: Path, seconds: float) -> None:
@@ -90,44 +96,48 @@ def _grade(root: Path, seconds: float) -> None:
     # Public cases go first, so that nothing learnt from the others can reach what students see.
     left = _grade_public(root, submission, sheet, seconds * _PUBLIC_SHARE)
     package = _package(root, SECRET)
-    rubric = package.assignment.rubric
-    with _runtimes(root, package.assignment) as runtimes:
-        plan = Planner(package.assignment, runtimes, package.runtime).plan(submission)
-        for findings in _progress(package.assignment, runtimes, plan, seconds * (1 - _PUBLIC_SHARE) + left):
-            result = tally("", findings, rubric)
-            if rubric.late:
-                _charge_lateness(result, rubric.late, root / "submission_metadata.json")
-            if WHOLE not in findings.keys:
-                result.review.append("The autograder did not get as far as the rules for the whole file.")
-            result.add_up()
-            sheet.set_marks(result)
+    entries = Entries(timing=Timing(_time_of_submission(root / "submission_metadata.json")))
+    with _grading(root, package.assignment) as grading:
+        plan = Planner(grading, package.runtime).plan(submission)
+    for findings in _progress(root, package.assignment, plan, seconds * (1 - _PUBLIC_SHARE) + left):
+        result = score(findings, package.assignment.rubric, entries)
+        if findings.rules.key is None:
+            result.review.append("The autograder did not get as far as the rules for the whole file.")
+        sheet.set_marks(result)
     for flag in result.review:
         say(f"Review: {as_text(None, [flag])}")  # only the staff see this stream
 
 
 def _grade_public(root: Path, submission: Submission, sheet: Scoresheet, seconds: float) -> float:
     """Gives the seconds that it did not use."""
-    check, start = SelfCheck(_package(root, PUBLIC)), time.monotonic()
-    with _runtimes(root, check.assignment) as runtimes:
-        plan = check.plan(submission, runtimes)
-        for findings in _progress(check.assignment, runtimes, plan, seconds):
-            sheet.set_public(check.result(plan, findings))
+    start = time.monotonic()
+    check = SelfCheck(_package(root, PUBLIC))
+    with _grading(root, check.assignment) as grading:
+        plan = check.plan(submission, grading)
+    for findings in _progress(root, check.assignment, plan, seconds):
+        sheet.set_public(check.result(plan, findings))
     return seconds - (time.monotonic() - start)
 
 
-def _progress(assignment: Assignment, runtimes: Runtimes, plan: Plan, seconds: float) -> Iterator[Findings]:
+def _progress(root: Path, assignment: Assignment, plan: Plan, seconds: float) -> Iterator[Findings]:
     """The findings at first and after each step. What is not yet done is `ungraded`."""
-    warm = all(issubclass(runtime_class(name), Python3) for name, _ in plan.entries.values())
     deadline = time.monotonic() + seconds
+    warm = all(issubclass(runtime_class(entry.runtime), Python3) for entry in plan.entries.values())
     capped = _capped(assignment, MOST_MEMORY if warm else _MOST_MEMORY_COLD)
-    with contextlib.closing(Examiner(capped, runtimes)) as examiner, contextlib.suppress(_OutOfTime):
-        steps = Stepwise(examiner.examine, plan)
-        waiting = {name: [Finding("ungraded", review=[_UNFINISHED])] for name in steps.names}
-        yield Findings(questions=waiting)
-        for step in [*(partial(steps.question, name) for name in steps.names), partial(steps.whole)]:
-            with _alarm(deadline - time.monotonic()), contextlib.suppress(WorkerError):
-                step()
-            yield replace(steps.findings, questions=waiting | steps.findings.questions)
+    with _grading(root, capped) as grading, contextlib.closing(Work(grading, plan)) as work:
+        findings = no_findings_yet(work)
+        findings.questions = {name: Finding([Run("ungraded", review=[_UNFINISHED])]) for name in plan.keys}
+        yield findings
+        steps = evaluate(work)
+        with contextlib.suppress(_OutOfTime, WorkerError):
+            for _ in plan.keys:
+                with _alarm(deadline - time.monotonic()):
+                    name, finding = next(steps)
+                findings.questions[name] = finding
+                yield findings
+            with _alarm(deadline - time.monotonic()):
+                findings.rules = apply_rules(work)
+            yield findings
 
 
 @contextlib.contextmanager
@@ -147,26 +157,21 @@ def _alarm(seconds: float) -> Iterator[None]:
         signal.setitimer(signal.ITIMER_REAL, 0)
 
 
-def _charge_lateness(result: StudentResult, rule: Late, metadata: Path) -> None:
+def _time_of_submission(metadata: Path) -> datetime | None:
     try:
         created = json.loads(metadata.read_bytes())["created_at"]
-        penalty = late.penalty(rule, datetime.fromisoformat(created.replace("Z", "+00:00")))
+        return datetime.fromisoformat(created.replace("Z", "+00:00"))
     except (OSError, ValueError, LookupError, AttributeError):
-        result.review.append("Its time is not known, so no late penalty was applied.")
-        return
-    if penalty and penalty.points:
-        result.penalties.append(penalty)
-    elif penalty:
-        result.review.append(penalty.reason)
+        return None
 
 
 def _package(root: Path, folder: str) -> Package:
     return unpack(lambda name: (root / "source" / name).read_bytes(), folder)
 
 
-def _runtimes(root: Path, assignment: Assignment) -> "contextlib.closing[Runtimes]":
+def _grading(root: Path, assignment: Assignment) -> "contextlib.closing[Grading]":
     secrets = (root / "source" / SECRET, *root.iterdir())
-    return contextlib.closing(Runtimes({}, assignment.rubric.packages, Sandbox(secrets)))
+    return contextlib.closing(Grading(Setup(assignment, partial(confining_launcher, secrets))))
 
 
 def _capped(assignment: Assignment, megabytes: float) -> Assignment:
@@ -174,7 +179,5 @@ def _capped(assignment: Assignment, megabytes: float) -> Assignment:
         return replace(limits, memory=min(limits.memory, megabytes))
 
     rubric = assignment.rubric
-    questions = {
-        name: replace(q, limits=cap(q.limits or rubric.limits)) for name, q in rubric.questions.items()
-    }
+    questions = {name: replace(q, limits=cap(q.limits)) for name, q in rubric.questions.items()}
     return replace(assignment, rubric=replace(rubric, limits=cap(rubric.limits), questions=questions))

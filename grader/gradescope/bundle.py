@@ -6,9 +6,9 @@ from datetime import timezone
 from importlib import metadata
 from pathlib import Path
 
-from grader.confinement.policy import MEGABYTE
+from grader.confinement.launcher import MEGABYTE
 from grader.course.assignment import open_assignment
-from grader.course.station import Options
+from grader.course.setup import Options
 from grader.errors import GraderError
 from grader.gradescope.autograder import MOST_MEMORY, runtimes_needed
 from grader.kit import archive, excerpt
@@ -18,7 +18,7 @@ from grader.marks.results import total
 from grader.reports.console import say
 from grader.reports.terminal import points
 from grader.rubric.model import Late
-from grader.suite.model import Assignment
+from grader.suite.assignment import Assignment
 from grader.text import printable
 from grader.workers.python.runtime import Python3
 
@@ -36,6 +36,7 @@ def write_bundle(rubric: Path, out: Path, options: Options) -> None:
         assignment,
         rubric=replace(assignment.rubric, interpreters={}, late=_portable(assignment.rubric.late)),
         variants={},
+        folder={},
     )
     package = Package(secret, options.runtime)
     files |= pack(package, SECRET)
@@ -66,7 +67,7 @@ def _require_room(files: dict[str, bytes]) -> None:
 def _requirements(package: Package) -> list[str]:
     """For pip: what students are promised, and what the instructor's own files import."""
     assignment = package.assignment
-    modules = excerpt.Modules(assignment.scripts)
+    modules = excerpt.Modules(assignment.modules)
     imported = filter(importlib.util.find_spec, modules.libraries(modules.whole()))
     promised = [name.partition(".")[0] for name in assignment.rubric.packages.get(Python3.name, [])]
     installed = metadata.packages_distributions()
@@ -87,5 +88,5 @@ def _advise(assignment: Assignment) -> None:
             say(
                 f"Enable manual grading, and add {name} to the outline with {points(question.points)} points."
             )
-    if any(question.limits and question.limits.memory > MOST_MEMORY for question in questions):
+    if any(question.limits.memory > MOST_MEMORY for question in questions):
         say(f"To fit in 768 MB, student code gets {MOST_MEMORY} MB of memory there.")

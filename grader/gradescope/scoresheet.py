@@ -12,6 +12,7 @@ from grader.text import printable
 
 Test = dict[str, Any]
 
+_MOST_ATTACHED = 500_000
 _ABOUT = "The public checks carry no points. Your mark comes from other cases, and appears when marks are published."
 _NO_MARK = (
     "The autograder stopped before it could mark your work. This 0 is not your mark: please tell the staff."
@@ -54,7 +55,7 @@ def _public_tests(result: StudentResult) -> Iterator[Test]:
     for mark in result.questions:
         if mark.verdict != "manual":
             yield _test(
-                f"{mark.id}: public cases", mark.feedback or "Right.", mark.verdict == "correct", "visible"
+                f"{mark.id}: public cases", _feedback(mark) or "Right.", mark.verdict == "correct", "visible"
             )
     remarks = [*(f"{p.reason} (-{points(p.points)})" for p in result.penalties), *dict.fromkeys(result.notes)]
     if remarks:
@@ -77,10 +78,21 @@ def _marked_tests(result: StudentResult) -> Iterator[Test]:
 
 
 def _question_test(mark: QuestionMark) -> Test:
-    text = "\n".join(filter(None, [mark.feedback, mark.captured]))
+    text = "\n".join(filter(None, [_feedback(mark), mark.captured]))
     test = _test(mark.id, text, mark.verdict in ("correct", "manual"))
     # Gradescope has no blank score, and a 0 would be a mark that nobody gave.
     return test if mark.score is None else test | {"score": mark.score, "max_score": mark.max_score}
+
+
+def _feedback(mark: QuestionMark) -> str:
+    """Gradescope takes no files, so a script that holds a counterexample follows as text."""
+    parts = [mark.feedback]
+    for failure in mark.failure.with_further() if mark.failure else []:
+        if failure.file_text and len(failure.file_text) <= _MOST_ATTACHED:
+            parts.append(f"{failure.file}:\n{failure.file_text}")
+        elif failure.file:
+            parts.append(f"{failure.file} is too large to show here. The kit gives a case like it as a file.")
+    return "\n\n".join(parts)
 
 
 def _test(name: str, output: str, passed: bool, visibility: str = "after_published") -> Test:

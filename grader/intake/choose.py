@@ -3,21 +3,21 @@
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 
-from grader.intake.scripts import Likeness, Script, likeness
+from grader.intake.scripts import CodeFile, Likeness, likeness
 
 Wanted = Mapping[str, Sequence[str]]
 
 
 @dataclass(frozen=True)
 class Choice:
-    script: Script
+    script: CodeFile
     well_named: bool
-    candidates: Sequence[Script]
-    rivals: list[Script]
+    candidates: Sequence[CodeFile]
+    rivals: list[CodeFile]
     """Other candidates, with different code."""
 
 
-def choose_modules(scripts: Sequence[Script], wanted: Wanted) -> dict[str, Choice]:
+def choose_modules(scripts: Sequence[CodeFile], wanted: Wanted) -> dict[str, Choice]:
     """A script stands for at most one module: the one that its name is nearest to."""
     owners = [(script, _owner(script, wanted)) for script in scripts]
     choices = {}
@@ -31,7 +31,7 @@ def choose_modules(scripts: Sequence[Script], wanted: Wanted) -> dict[str, Choic
 
 
 def choose_single(
-    scripts: Sequence[Script], wanted: Wanted, fitting: Collection[str] | None
+    scripts: Sequence[CodeFile], wanted: Wanted, fitting: Collection[str] | None
 ) -> dict[str, Choice]:
     """The one file that holds every function, and any files that hold one function each.
 
@@ -54,30 +54,30 @@ def choose_single(
     return choices
 
 
-def _owner(script: Script, wanted: Wanted) -> str | None:
+def _owner(script: CodeFile, wanted: Wanted) -> str | None:
     (near, module), *others = sorted(((likeness(script.stem, m), m) for m in wanted), reverse=True)
     if near[0] == Likeness.NONE or (others and others[0][0] == near):
         return None
     return module if near[0] >= Likeness.RESPELLED or script.defines(wanted[module]) else None
 
 
-def _only_fits(script: Script, module: str, wanted: Wanted) -> bool:
+def _only_fits(script: CodeFile, module: str, wanted: Wanted) -> bool:
     return [m for m, functions in wanted.items() if script.defines(functions)] == [module]
 
 
-def _named(module: str, fitting: Collection[str] | None) -> Callable[[Script], Likeness]:
+def _named(module: str, fitting: Collection[str] | None) -> Callable[[CodeFile], Likeness]:
     if fitting is None:
         return lambda script: likeness(script.stem, module)[0]
     return lambda script: Likeness.EXACT if script.stem in fitting else Likeness.NONE
 
 
 def _best(
-    candidates: Sequence[Script], named: Callable[[Script], Likeness], functions: Sequence[str]
+    candidates: Sequence[CodeFile], named: Callable[[CodeFile], Likeness], functions: Sequence[str]
 ) -> Choice:
-    def well_named(script: Script) -> bool:
+    def well_named(script: CodeFile) -> bool:
         return named(script) == Likeness.EXACT and script.right_extension
 
-    def merit(script: Script) -> tuple[int, ...]:
+    def merit(script: CodeFile) -> tuple[int, ...]:
         return (
             well_named(script) and not script.folder,
             named(script) if named(script) >= Likeness.RESPELLED else 0,

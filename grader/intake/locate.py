@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from grader.cpu_limit import PATTERN_SECONDS, TooSlow, cpu_limit
 from grader.intake.choose import Choice, Wanted, choose_modules, choose_single
 from grader.intake.model import Submission
-from grader.intake.scripts import Likeness, Script, find_scripts, likeness
+from grader.intake.scripts import CodeFile, Likeness, find_scripts, likeness
 from grader.intake.unpack import id_of, some
 from grader.intake.workfolder import lay_out
 from grader.marks.findings import Breach
@@ -72,7 +72,7 @@ def locate(
     )
 
 
-def _fitting_stems(scripts: Sequence[Script], pattern: str) -> set[str]:
+def _fitting_stems(scripts: Sequence[CodeFile], pattern: str) -> set[str]:
     with cpu_limit(PATTERN_SECONDS):
         return {script.stem for script in scripts if re.fullmatch(pattern, script.stem)}
 
@@ -148,7 +148,7 @@ def _absence(module: str, submission: Submission, others: Collection[str], suffi
     return f"{name} was not found. The submission holds {held}."
 
 
-def _doubts(choices: Mapping[str, Choice], absent: Wanted, scripts: Sequence[Script]) -> Iterator[str]:
+def _doubts(choices: Mapping[str, Choice], absent: Wanted, scripts: Sequence[CodeFile]) -> Iterator[str]:
     for module, choice in choices.items():
         if choice.rivals:
             rivals = some(script.path for script in choice.rivals)

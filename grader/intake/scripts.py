@@ -8,12 +8,8 @@ from difflib import SequenceMatcher
 from enum import IntEnum
 from functools import cached_property
 
-# Loose on purpose: these only rank candidates, and must also work inside a notebook's JSON.
-_DEFINITIONS = {
-    ".py": re.compile(rb"def[ \t]+(\w+)[ \t]*\("),
-    ".m": re.compile(rb"function[ \t\[](?:[\w \t,~\[\]]{0,200}=)?[ \t]{0,20}(\w+)"),
-    ".r": re.compile(rb"(?<![\w.])([\w.]{1,80})[ \t]{0,20}(?:<-|=)[ \t]{0,20}(?:function[ \t]*|\\+)\("),
-}
+from grader.languages.catalogue import LANGUAGES, language_of_script
+
 _COPY_MARK = re.compile(r"\(\d+\)|\bcopy(?: of| \d+)?\b", re.IGNORECASE)
 
 
@@ -26,7 +22,7 @@ class Likeness(IntEnum):
 
 
 @dataclass(frozen=True)
-class Script:
+class CodeFile:
     path: str
     data: bytes
     stem: str
@@ -50,15 +46,15 @@ class Script:
 
     @cached_property
     def _defined(self) -> set[str]:
-        own = _DEFINITIONS.get(self.suffix.lower())
+        own = language_of_script(self.suffix)
         code = self.data.replace(b"\0", b"")  # Enough to find ASCII names in UTF-16.
-        patterns = [own] if own else _DEFINITIONS.values()
-        return {name.decode() for pattern in patterns for name in pattern.findall(code)}
+        languages = [own] if own else LANGUAGES
+        return {name.decode() for language in languages for name in language.definition.findall(code)}
 
 
 def find_scripts(
     files: Mapping[str, bytes], suffixes: Sequence[str], functions: Collection[str]
-) -> list[Script]:
+) -> list[CodeFile]:
     spelling = {suffix.lower(): suffix for suffix in reversed(suffixes)}
     any_suffix = "|".join(map(re.escape, spelling))
     pattern = re.compile(rf"(.+?)({any_suffix}){{1,3}}(?: ?\(\d+\))?(?:\.txt|\.json)?[ .]?", re.I | re.A)
@@ -66,10 +62,10 @@ def find_scripts(
     for path, data in files.items():
         name = path.rpartition("/")[2]
         if match := pattern.fullmatch(name):
-            scripts.append(Script(path, data, match[1], spelling[match[2].lower()]))
+            scripts.append(CodeFile(path, data, match[1], spelling[match[2].lower()]))
         elif match := re.fullmatch(r"([^.]+)(?:\.txt)?", name, re.IGNORECASE):
             # With no extension to go by, it is a script only if it reads like one.
-            readings = (Script(path, data, match[1], s) for s in suffixes if s.lower() in _DEFINITIONS)
+            readings = (CodeFile(path, data, match[1], s) for s in suffixes if language_of_script(s))
             scripts += [script for script in readings if script.defines(functions)][:1]
     return scripts
 

@@ -3,14 +3,14 @@
 import re
 from collections.abc import Iterator, Mapping
 
-from grader.intake.scripts import Script
+from grader.intake.scripts import CodeFile
 
 _COMPILED = re.compile(r"\.(?:py[cod]|so(?:\.\d+)*|dll|dylib|exe|o|oct|mex\w*|p)$", re.IGNORECASE)
 _NOT_PORTABLE = re.compile(r'[\x00-\x1f<>:"|?*\\]|(?:^|/)\.*(?:/|$)')
 _NAME_BYTES = 255
 
 
-def lay_out(chosen: Mapping[str, Script], others: Mapping[str, bytes]) -> dict[str, bytes]:
+def lay_out(chosen: Mapping[str, CodeFile], others: Mapping[str, bytes]) -> dict[str, bytes]:
     """`chosen` is by repaired name. The result can be written to any file system."""
     files = {name: script.data for name, script in chosen.items()}
     taken = {name.casefold() for name in files}
@@ -32,7 +32,7 @@ def lay_out(chosen: Mapping[str, Script], others: Mapping[str, bytes]) -> dict[s
     return files
 
 
-def _neighbours(chosen: Mapping[str, Script], others: Mapping[str, bytes]) -> Iterator[tuple[str, bytes]]:
+def _neighbours(chosen: Mapping[str, CodeFile], others: Mapping[str, bytes]) -> Iterator[tuple[str, bytes]]:
     for folder in dict.fromkeys(script.folder for script in chosen.values()):
         for path, data in others.items():
             if path.startswith(folder):

@@ -1,1 +1,1 @@
-"""Compares values and explains how they differ. Pure functions."""
+"""Puts a question's task and oracles together, for a submission or for one of the instructor's own solutions."""

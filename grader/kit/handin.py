@@ -11,7 +11,7 @@ from grader.intake.model import Submission
 from grader.intake.unpack import some
 from grader.reports.console import say
 from grader.rubric.model import Rubric
-from grader.suite.model import Assignment
+from grader.suite.assignment import Assignment
 from grader.text import printable
 
 _SCRIPTS = (".py", ".m")

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from grader.errors import GraderError
 from grader.suite import store
-from grader.suite.model import Assignment
+from grader.suite.assignment import Assignment
 
 PUBLIC, SECRET = "public", "secret"
 _KEY = "packed"

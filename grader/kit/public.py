@@ -1,162 +1,135 @@
-"""Strips an assignment of everything that students must not have."""
+"""Copies from an assignment only what students may have. The rubric's keys and the oracles say what that is."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Any
-
-import numpy as np
 
 from grader.errors import RubricError
-from grader.examine.follow import all_uses
-from grader.examine.reference import find_reference
+from grader.judge.judge import Judge
+from grader.judge.solutions import find_reference
 from grader.kit import excerpt
 from grader.kit.package import Package
-from grader.kit.selfcheck import ACCEPTING, form_only
-from grader.rubric.model import Argument, Question
-from grader.suite.model import REFERENCE, Assignment, Case, Suite
-from grader.suite.scripts import Scripts
-from grader.suite.size import is_finite
+from grader.kit.selfcheck import without_functions
+from grader.oracles.catalogue import functions_of
+from grader.rubric.keys import public_copy
+from grader.rubric.model import Question
+from grader.suite.assignment import Assignment, Files
+from grader.suite.model import Case, Suite
+from grader.values.floats import is_finite
+from grader.values.kind import blank
 
 
 @dataclass
-class PublicScripts:
-    files: dict[str, bytes]
+class PublicModules:
+    files: Files
     libraries: dict[str, list[str]]
+    """By question, what its functions import beyond NumPy."""
 
 
-def public_scripts(assignment: Assignment) -> PublicScripts:
+def public_modules(assignment: Assignment) -> PublicModules:
     """The public checks and what they need. Refuses if they, or a starter, hold any of the reference."""
     provided = {name: data for name, data in assignment.provided.items() if name.endswith(".py")}
-    modules, questions = excerpt.Modules(assignment.scripts | provided), assignment.rubric.questions
-    automatic = [question for question in questions.values() if not question.manual]
-    solutions = [assignment.reference[find_reference(assignment, question)[1]] for question in automatic]
-    for number, data in enumerate(assignment.starters.values()):
-        if data in solutions:
-            raise RubricError(
-                "this is the reference itself, which must not be handed out", "starters", number
-            )
-    calls = [f"{stem}.{q.function}" for q in automatic for stem in (q.module, q.function)]
-    secret = {m: found for m, found in modules.needed_by(calls).items() if f"{m}.py" not in provided}
-    shipped = {name: _judges(q) for name, q in questions.items() if q.public and not q.hidden}
+    modules = excerpt.Modules(assignment.modules | provided)
+    questions = assignment.rubric.automatic
+    _require_no_solution_among_starters(assignment)
+    calls = [
+        f"{stem}.{each.function}" for each in questions.values() for stem in (each.module, each.function)
+    ]
+    secret = {name: found for name, found in modules.needed_by(calls).items() if f"{name}.py" not in provided}
+    carried = []
     libraries = {}
-    for name, functions in shipped.items():
+    for name, question in questions.items():
+        if not question.public or question.hidden:
+            continue
+        functions = list(functions_of(question).values())
         needed = modules.needed_by(functions)
-        if shared := excerpt.shared_code(needed, secret):
+        shared = excerpt.shared_code(needed, secret)
+        if shared:
             message = (
                 f"{' and '.join(functions)} cannot be given to students without {', '.join(shared)}, which is "
                 "part of the reference. Use `expected` in its place, or remove `public`"
             )
             raise RubricError(message, "questions", name, "public")
+        carried += functions
         libraries[name] = [library for library in modules.libraries(needed) if library != "numpy"]
-    files = excerpt.as_files(modules.needed_by(f for functions in shipped.values() for f in functions))
-    return PublicScripts(files | {name: provided[name] for name in files.keys() & provided.keys()}, libraries)
+    files = excerpt.as_files(modules.needed_by(carried))
+    return PublicModules(files | {name: provided[name] for name in files.keys() & provided.keys()}, libraries)
 
 
-def public_package(assignment: Assignment, scripts: PublicScripts, runtime: str | None) -> Package:
-    """`assignment` holds the public suites. An automatic question without one is left out."""
+def _require_no_solution_among_starters(assignment: Assignment) -> None:
+    questions = assignment.rubric.automatic.values()
+    solutions = [assignment.reference[find_reference(assignment, question)[1]] for question in questions]
+    for number, data in enumerate(assignment.starters.values()):
+        if data in solutions:
+            raise RubricError(
+                "this is the reference itself, which must not be handed out", "starters", number
+            )
+
+
+def is_form_only(question: Question) -> bool:
+    """Whether it is judged by functions that a kit may not carry."""
+    return bool(functions_of(question)) and not question.public
+
+
+def public_suite(judge: Judge, is_barred: Callable[[Case], bool]) -> Suite | None:
+    """None if too little is left to judge by."""
+    question = judge.question
+    form_only = is_form_only(question)
+    oracles = [oracle for oracle in judge.oracles if not (form_only and oracle.functions(question))]
+
+    def published(case: Case) -> Case:
+        public = Case(case.args, case.sizes, case.edge, case.seed, expected=tuple(map(blank, case.expected)))
+        if not is_finite(case.expected):  # so that the same may be accepted from a student
+            public.expected = case.expected
+        if not form_only:
+            public.variants = {number: _judged(answer, judge) for number, answer in case.variants.items()}
+        for oracle in oracles:
+            oracle.publish(case, public)
+        return public
+
+    cases = [published(case) for case in judge.suite.cases if not is_barred(case)]
+    suite = Suite(cases, judge.suite.oracles, judge.suite.scales, facts=judge.suite.facts)
+    for oracle in oracles:
+        groups = oracle.public_groups(is_barred)
+        if groups is None:
+            return None
+        suite.groups |= {name: list(map(published, group)) for name, group in groups.items()}
+    if not cases:
+        return None
+    return without_functions(suite, question) if form_only else suite
+
+
+def _judged(answer: tuple[object, ...], judge: Judge) -> tuple[object, ...]:
+    return tuple(
+        value if column in judge.task.outputs.judged else None for column, value in enumerate(answer)
+    )
+
+
+def public_package(
+    assignment: Assignment, suites: dict[str, Suite], modules: PublicModules, runtime: str | None
+) -> Package:
+    """An automatic question without one of the public `suites` is left out."""
     rubric = assignment.rubric
-    shown = {
-        n: q for n, q in rubric.questions.items() if n in assignment.suites or (q.manual and not q.hidden)
-    }
+    shown = [
+        name for name, each in rubric.questions.items() if name in suites or (each.manual and not each.hidden)
+    ]
+    form_only = [name for name in suites if is_form_only(rubric.questions[name])]
+    questions = {}
+    for name in shown:
+        uses = [used for used in rubric.all_uses(name) if used in shown]
+        variants = [] if name in form_only else rubric.questions[name].variants
+        questions[name] = replace(rubric.questions[name], uses=uses, variants=variants)
     withheld = [question for name, question in rubric.questions.items() if name not in shown]
-    private = [name for name, question in shown.items() if _judges(question) and not question.public]
-    questions, suites = {}, {}
-    for name, question in shown.items():
-        uses = [used for used in all_uses(rubric.questions, name) if used in shown]
-        question = replace(form_only(question) if name in private else question, uses=uses)
-        if suite := assignment.suites.get(name):
-            question = replace(question, bounds=[b for b in question.bounds if b.inputs in suite.groups])
-            suites[name] = _suite(suite, question, Scripts(assignment.scripts | ACCEPTING))
-        questions[name] = _question(question)
-    # A hidden question's file is still to be handed in, so its name must be known.
     for question in withheld:
-        if (question.capture or not question.manual) and question.module not in (
-            q.module for q in questions.values()
-        ):
+        # A hidden question's file is still to be handed in, so its name must be known.
+        if question.runs_code and all(question.module != other.module for other in questions.values()):
             questions[f"hidden {len(questions)}"] = Question(0, question.call, hidden=True)
-    stripped = Assignment(
+    public = Assignment(
         assignment.name,
-        replace(
-            rubric,
-            reference="",
-            seed=None,
-            interpreters={},
-            provide=[],
-            starters=[],
-            late=None,
-            questions=questions,
-        ),
+        public_copy(replace(rubric, questions=questions)),
         assignment.provided,
         assignment.starters,
         reference={},
-        scripts=scripts.files | ACCEPTING,
+        modules=modules.files,
         suites=suites,
     )
-    return Package(stripped, runtime, private, scripts.libraries, [question.points for question in withheld])
-
-
-def _judges(question: Question) -> list[str]:
-    return list(filter(None, [question.check, question.quality.measure if question.quality else None]))
-
-
-def _aliases(question: Question) -> dict[str, str]:
-    """The name of a variant or a generator tells what is tested."""
-    names = [
-        *(variant.solution for variant in question.variants),
-        *(bound.inputs for bound in question.bounds),
-    ]
-    return {REFERENCE: REFERENCE} | {name: str(number) for number, name in enumerate(names)}
-
-
-def _question(question: Question) -> Question:
-    alias = _aliases(question)
-    return replace(
-        question,
-        about="",
-        sizes={},
-        where=None,
-        inputs=None,
-        examples=[],
-        args={name: _argument(argument) for name, argument in question.args.items()},
-        random=question.random and replace(question.random, sizes={}),
-        variants=[replace(variant, solution=alias[variant.solution]) for variant in question.variants],
-        bounds=[replace(bound, inputs=alias[bound.inputs]) for bound in question.bounds],
-    )
-
-
-def _argument(argument: Argument) -> Argument:
-    fields = argument.fields and {name: _argument(field) for name, field in argument.fields.items()}
-    return replace(argument, strategy=None, data=argument.data and "data", columns=None, fields=fields)
-
-
-def _suite(suite: Suite, question: Question, scripts: Scripts) -> Suite:
-    alias = _aliases(question)
-    parameters = [each for name in _judges(question) for each in scripts[name].parameters.values()]
-
-    def asked(key: str) -> bool:
-        return any(key in (p.name, p.name.removesuffix("_")) or p.kind is p.VAR_KEYWORD for p in parameters)
-
-    compared = question.quality or asked("expected") or not (question.check or question.bounds)
-
-    def stripped(case: Case) -> Case:
-        return Case(
-            case.args,
-            case.sizes,
-            case.edge,
-            case.seed,
-            {key: value for key, value in case.extras.items() if asked(key)},
-            expected=case.expected if compared or not is_finite(case.expected) else _blank(case.expected),
-            variants={alias[name]: answer for name, answer in case.variants.items() if name in alias},
-            draws={alias[name]: draws for name, draws in case.draws.items()},
-        )
-
-    groups = {alias[name]: list(map(stripped, cases)) for name, cases in suite.groups.items()}
-    return Suite(list(map(stripped, suite.cases)), list(map(stripped, suite.trials)), groups)
-
-
-def _blank(value: Any) -> Any:
-    """Its form without its content, for feedback on a wrong shape."""
-    if isinstance(value, np.ndarray):
-        return np.zeros_like(value)
-    if isinstance(value, list | tuple):
-        return type(value)(map(_blank, value))
-    return type(value)() if isinstance(value, int | float | complex | str | dict | set | frozenset) else None
+    return Package(public, runtime, form_only, modules.libraries, [question.points for question in withheld])

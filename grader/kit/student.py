@@ -7,9 +7,10 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
-from grader.confinement.policy import Sandbox
+from grader.confinement.unconfined import Unconfined
 from grader.errors import GraderError
-from grader.examine.examiner import Examiner
+from grader.evaluation.evaluate import findings_of
+from grader.evaluation.grading import Grading, Setup
 from grader.intake.model import Submission
 from grader.intake.unpack import read_submission
 from grader.kit.handin import write_handin
@@ -46,21 +47,20 @@ def _run(package: Package, check: SelfCheck, arguments: argparse.Namespace) -> S
     rubric, only = check.assignment.rubric, arguments.question
     runtime = arguments.runtime or package.runtime or rubric.runtimes[0]
     interpreters = {runtime: arguments.interpreter} if arguments.interpreter else {}
-    with (
-        contextlib.closing(_OwnRuntimes(interpreters, rubric.packages, Sandbox(enforced=False))) as runtimes,
-        contextlib.closing(Examiner(check.assignment, runtimes)) as examiner,
-    ):
+    with contextlib.closing(
+        Grading(Setup(check.assignment, Unconfined, interpreters), _OwnRuntimes)
+    ) as grading:
         submission = read_submission(arguments.submission)
         loose = _without_zips(submission, arguments.submission)
-        if len(loose.files) < len(submission.files) and check.plan(loose, runtimes, runtime).entries:
+        if len(loose.files) < len(submission.files) and check.plan(loose, grading, runtime).entries:
             submission = loose
-        plan = check.plan(submission, runtimes, runtime)
+        plan = check.plan(submission, grading, runtime)
         if arguments.zip:  # what is checked is then what will be handed in
             submission = read_submission(
                 write_handin(arguments.zip, submission, plan.located, check.assignment)
             )
-            plan = check.plan(submission, runtimes, runtime)
-        result = check.result(plan, examiner.examine(plan, only=only), only)
+            plan = check.plan(submission, grading, runtime)
+        result = check.result(plan, findings_of(grading, plan, only=only), only)
     if result.runtime in _INSTALL and any(mark.verdict == "ungraded" for mark in result.questions):
         result.notes.append(f"To install a missing package: {_INSTALL[result.runtime]}")
     print_student(result, review=False)

@@ -4,19 +4,18 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from grader.course.assignment import open_assignment
-from grader.course.station import Options
+from grader.course.setup import Options
 from grader.kit import archive
 from grader.kit.building import build_public
 from grader.kit.package import PUBLIC, Package, pack
-from grader.kit.selfcheck import ACCEPTING
 from grader.reports.console import say
 from grader.text import printable
 
 _CARRIED = """
-__init__.py cpu_limit.py errors.py files.py examine intake judge marks workers confinement languages values
-text.py suite
-rubric/__init__.py rubric/model.py rubric/types.py rubric/expressions.py
-reports/__init__.py reports/console.py reports/terminal.py
+__init__.py cpu_limit.py errors.py files.py text.py
+confinement evaluation feedback intake judge languages marks oracles suite tasks values workers
+rubric/__init__.py rubric/keys.py rubric/model.py tables/__init__.py tables/cells.py
+reports/__init__.py reports/console.py reports/inputs.py reports/terminal.py
 kit/__init__.py kit/package.py kit/selfcheck.py kit/student.py kit/handin.py
 """
 
@@ -38,7 +37,7 @@ def _contents(package: Package) -> Iterator[str]:
     notes = {v.note for q in questions for v in q.variants} | {b.note for q in questions for b in q.bounds}
     if notes := notes - {""}:
         yield f"Whoever unpacks it can read the rubric's {len(notes)} note(s) on mistakes."
-    if scripts := sorted(package.assignment.scripts.keys() - ACCEPTING.keys()):
-        yield f"It holds the public checks, and what they need from {', '.join(scripts)}."
+    if package.assignment.modules:
+        yield f"It holds the public checks, and what they need from {', '.join(sorted(package.assignment.modules))}."
     if package.form_only:
         yield f"Without `public: true` it checks only errors and form for: {', '.join(package.form_only)}."

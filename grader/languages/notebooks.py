@@ -12,7 +12,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from grader.files import decode
+from grader.languages.catalogue import LANGUAGES, language_of_script
+from grader.languages.language import Language
 from grader.languages.python.definitions import UNREADABLE
+from grader.languages.python.language import PYTHON
+from grader.languages.r.language import R
 
 MOST_CHUNKS = 10_000
 """Cells of code, or chunks, in one file. Each is named, sent to workers and stored."""
@@ -21,19 +25,11 @@ _REMEMBERED = 4
 """Files whose chunks are kept, since each question of a submission may ask for them again."""
 
 _CHUNK_NAME = re.compile(r"(?P<file>.+), (?:cell|chunk) \d+(?: \([^()]*\))?")
-_KERNELS = {".R": r"i?r\b|xr$|ark$", ".py": r".*(python|pyspark|pyodide|sage)"}
 _R_FUNCTION = re.compile(r"^([\w.]+)\s*(?:<-|=)\s*(?:function\b|\\\()", re.MULTILINE)
 
 _OPENING = re.compile(r"(?P<indent>[ \t>]*)(?P<fence>```+)\s*\{(?P<engine>\w+)(?P<options>[ ,].*)?\}\s*")
 _LABEL = re.compile(r"[\w .-]{1,200}")
 _NOT_RUN = re.compile(r"\beval\s*=\s*F(ALSE)?\b|^#\|\s*eval\s*:\s*(false|FALSE|no)\b", re.MULTILINE)
-
-_CELL_MAGIC = re.compile(r"\s*%%(\w+)(.*)")
-_PYTHON_CELL_MAGICS = {"time", "timeit", "capture", "prun", "debug"}
-_TIMED = re.compile(r"(?P<targets>(?:[\w, ]+=\s*)?)%time\s+")
-_MAGIC = re.compile(r"[%!?]|[\w, ]+=\s*[%!]|[\w.*]+\?+\s*$")
-_MAGIC_SIGN = re.compile(r"[%!?]")
-_PYTHON_TOKEN = re.compile(r"\\.|\\$|'''|\"\"\"|['\"#()\[\]{}]")
 
 
 class _Unreadable(Exception):
@@ -79,15 +75,17 @@ def why_unreadable(texts: Iterable[str]) -> str | None:
     return first.removeprefix(UNREADABLE)[:500] if first.startswith(UNREADABLE) else None
 
 
-def language(name: str, data: bytes) -> str:
-    """The ending of a script in the file's language: a notebook's kernel decides."""
+def language_of(name: str, data: bytes) -> Language | None:
+    """The language that a file is in, whatever its form. A notebook's kernel decides."""
     suffix = _suffix(name)
+    if suffix == ".rmd":
+        return R
     if suffix != ".ipynb":
-        return ".R" if suffix in (".r", ".rmd") else suffix
+        return language_of_script(suffix)
     try:
         return _notebook(decode(data))[0]
     except _Unreadable:
-        return ".py"
+        return PYTHON  # whose worker will say why it cannot be read
 
 
 def _suffix(name: str) -> str:
@@ -96,12 +94,11 @@ def _suffix(name: str) -> str:
 
 @functools.lru_cache(maxsize=_REMEMBERED)
 def _notebook_chunks(name: str, text: str) -> dict[str, str]:
-    kernel, cells = _notebook(text)
-    plain = _plain_python if kernel == ".py" else str
-    return {f"{name}, cell {number}": plain(code) for number, code in cells.items()}
+    language, cells = _notebook(text)
+    return {f"{name}, cell {number}": language.cell(code) for number, code in cells.items()}
 
 
-def _notebook(text: str) -> tuple[str, dict[int, str]]:
+def _notebook(text: str) -> tuple[Language, dict[int, str]]:
     """The language, and the code cells by their position among all cells."""
     try:
         document = json.loads(text, strict=False, parse_int=float)  # int() is quadratic, or refuses
@@ -132,65 +129,16 @@ def _writable(text: str) -> str:
     return text.encode(errors="replace").decode()
 
 
-def _kernel(metadata: dict[str, Any], code: str) -> str:
+def _kernel(metadata: dict[str, Any], code: str) -> Language:
     kernel, details = metadata.get("kernelspec") or {}, metadata.get("language_info") or {}
     # A kernel's own name can be anything, such as that of a conda environment.
     stated = kernel.get("language") or details.get("name")
-    for suffix, pattern in _KERNELS.items():
-        if re.match(pattern, stated or kernel.get("name") or "", re.IGNORECASE):
-            return suffix
+    for language in reversed(LANGUAGES):  # Python's pattern is the loosest
+        if language.kernels and re.match(language.kernels, stated or kernel.get("name") or "", re.IGNORECASE):
+            return language
     if stated:
         raise _Unreadable(f"its kernel is {_writable(stated[:40])}. Hand in a Python or R notebook.")
-    return ".R" if _R_FUNCTION.search(code) else ".py"
-
-
-def _plain_python(cell: str) -> str:
-    """A cell without IPython's own syntax, line for line."""
-    if magic := _CELL_MAGIC.match(cell):
-        if magic[1] not in _PYTHON_CELL_MAGICS and not magic[2].strip().endswith(".py"):
-            return "\n".join(f"# {line}" for line in cell.split("\n"))
-        cell = cell.replace("%%", "# %%", 1)
-    lines = cell.split("\n")
-    first = next((line for line in lines if line.strip()), "")
-    margin = first[: len(first) - len(first.lstrip())]  # IPython forgives a cell that is indented as a whole
-    lines = [line.removeprefix(margin) for line in lines]
-    if not _MAGIC_SIGN.search(cell):
-        return "\n".join(lines)
-    return "\n".join(_without_magics(lines))
-
-
-def _without_magics(lines: list[str]) -> Iterator[str]:
-    depth, quote, continued, in_magic = 0, "", False, False
-    for line in lines:
-        if in_magic and continued:
-            line = f"# {line}"
-        elif not (depth or quote or continued):  # elsewhere % and != are operators or text
-            line, in_magic = _without_magic(line)
-        yield line
-        continued = in_magic and line.endswith("\\")
-        for token in _PYTHON_TOKEN.findall(line):
-            if token == "\\":
-                continued = True
-            elif quote:
-                quote = "" if token.startswith(quote) else quote
-            elif token == "#":
-                break
-            elif token[0] in "'\"":
-                quote = token
-            else:
-                depth = max(0, depth + (token in "([{") - (token in ")]}"))
-        quote = quote if len(quote) == 3 or continued else ""
-
-
-def _without_magic(line: str) -> tuple[str, bool]:
-    """A line that starts a statement as plain Python, and whether all of it was IPython's."""
-    statement = line.lstrip()
-    indent = line[: len(line) - len(statement)]
-    if timed := _TIMED.match(statement):
-        statement = timed["targets"] + statement[timed.end() :]
-    if _MAGIC.match(statement):
-        return f"{indent}pass  # {statement.rstrip()}", True
-    return indent + statement, False
+    return R if _R_FUNCTION.search(code) else PYTHON
 
 
 @functools.lru_cache(maxsize=_REMEMBERED)

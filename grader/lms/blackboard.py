@@ -20,7 +20,7 @@ from grader.lms.model import Claim, Column, Entry, Gradebook, Person, Platform
 from grader.lms.names import agree
 from grader.marks.results import StudentResult
 from grader.tables.cells import folded, one_line, parse_time
-from grader.tables.table import Table
+from grader.tables.table import CsvFile
 
 NAME = "Blackboard"
 
@@ -130,7 +130,7 @@ def is_header(cells: list[str]) -> bool:
     return "username" in map(folded, cells) and any(_MARKS.fullmatch(cell[-500:]) for cell in cells)
 
 
-def read_gradebook(table: Table) -> Gradebook:
+def read_gradebook(table: CsvFile) -> Gradebook:
     people = [
         Person(
             row,

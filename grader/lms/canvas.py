@@ -13,7 +13,7 @@ from grader.lms.items import Item
 from grader.lms.model import Claim, Column, Entry, Gradebook, NoFeedback, Person, Platform
 from grader.marks.results import StudentResult
 from grader.tables.cells import folded, loose_id
-from grader.tables.table import Table
+from grader.tables.table import CsvFile
 
 NAME = "Canvas"
 
@@ -135,7 +135,7 @@ def is_header(cells: list[str]) -> bool:
     return headings[0] in ("student", "lastname") and "id" in headings[1:3] and "section" in headings
 
 
-def read_gradebook(table: Table) -> Gradebook:
+def read_gradebook(table: CsvFile) -> Gradebook:
     people = [
         Person(
             row,

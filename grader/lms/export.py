@@ -13,7 +13,7 @@ from grader.lms.match import Pair, label, pair_up
 from grader.lms.model import Column, NoFeedback, Platform, platform_named
 from grader.marks.results import Results, StudentResult
 from grader.tables.cells import one_line, parse_number, show_number
-from grader.tables.table import Table
+from grader.tables.table import CsvFile
 
 _EXCUSED = {"ex", "excused", "exempt"}
 
@@ -69,7 +69,7 @@ def _mark(student: StudentResult, column: Column) -> float:
     return min(maximum, round(score * maximum / student.max_score, 2))
 
 
-def _fill(table: Table, column: Column, pairs: Sequence[Pair], decimal: str) -> None:
+def _fill(table: CsvFile, column: Column, pairs: Sequence[Pair], decimal: str) -> None:
     for student, person in pairs:
         mark = _mark(student, column)
         if parse_number(person.row[column.index]) != mark:

@@ -8,10 +8,10 @@ from grader.errors import GraderError
 from grader.lms import plain
 from grader.lms.model import Column, Gradebook, Platform, platforms
 from grader.tables.cells import folded, one_line, parse_number
-from grader.tables.table import Table, parse_table, read_bytes
+from grader.tables.table import CsvFile, parse_table, read_bytes
 
 
-def open_gradebook(path: Path, column: str | None) -> tuple[Table, Gradebook, Platform | None]:
+def open_gradebook(path: Path, column: str | None) -> tuple[CsvFile, Gradebook, Platform | None]:
     """Any other CSV will do if `column` is one of its headings."""
     data = read_bytes(path)
     for platform in platforms():
@@ -33,7 +33,7 @@ def open_gradebook(path: Path, column: str | None) -> tuple[Table, Gradebook, Pl
 
 
 def choose_column(
-    table: Table, columns: Sequence[Column], asked: str | None, titles: Sequence[str]
+    table: CsvFile, columns: Sequence[Column], asked: str | None, titles: Sequence[str]
 ) -> Column:
     """Without `asked`: the only one, or the only one with one of the assignment's `titles`."""
     if not columns:

@@ -12,7 +12,7 @@ from grader.intake.model import Submission
 from grader.lms.items import Item
 from grader.marks.results import StudentResult
 from grader.tables.cells import loose_id
-from grader.tables.table import Row, Table
+from grader.tables.table import CsvFile, Row
 
 SHARED_ID = "Several submissions have the id"
 """How the flag on such submissions begins."""
@@ -121,7 +121,7 @@ class Platform:
     place: Callable[[Sequence[Item]], tuple[list[Entry], list[Item]]]
     """The entries of a download, and the items that do not fit its layout."""
     is_header: Callable[[list[str]], bool]
-    read_gradebook: Callable[[Table], Gradebook]
+    read_gradebook: Callable[[CsvFile], Gradebook]
     find: Callable[[StudentResult, Gradebook], Claim]
     """The rows of its own gradebook for a submission from its own download."""
     upload: str

@@ -18,7 +18,7 @@ from grader.lms.model import Claim, Column, Entry, Gradebook, NoFeedback, Person
 from grader.lms.names import agree, name_keys
 from grader.marks.results import StudentResult
 from grader.tables.cells import folded, one_line, parse_time
-from grader.tables.table import MOST_BYTES, Row, Table, parse_table
+from grader.tables.table import MOST_BYTES, CsvFile, Row, parse_table
 
 NAME = "Moodle"
 
@@ -30,7 +30,7 @@ _EXTENSION = "Extension granted until"
 _DROPPED = re.compile(r"""&?(?:amp|lt|gt|quot);|[&<>"`|':\\/*?]""")
 """Moodle escapes a group's name as HTML and then drops these, but for the last two, which Windows does."""
 
-_Worksheet = tuple[Table, Gradebook]
+_Worksheet = tuple[CsvFile, Gradebook]
 
 
 def place(items: Sequence[Item]) -> tuple[list[Entry], list[Item]]:
@@ -57,7 +57,7 @@ def place(items: Sequence[Item]) -> tuple[list[Entry], list[Item]]:
     return entries, [item for item in left if item.name not in worksheets]
 
 
-def _worksheet(item: Item) -> Table | None:
+def _worksheet(item: Item) -> CsvFile | None:
     if isinstance(item, Folder) or not item.name.lower().endswith(".csv") or item.size > MOST_BYTES:
         return None
     try:
@@ -130,7 +130,7 @@ def is_header(cells: list[str]) -> bool:
     return {"identifier", "grade"} <= set(map(folded, cells))
 
 
-def read_gradebook(table: Table) -> Gradebook:
+def read_gradebook(table: CsvFile) -> Gradebook:
     people = [_person(table, row) for row in table.body if re.search(r"\d", table.cell(row, "identifier"))]
     maximum = mode([table.cell(person.row, "maximumgrade") for person in people] or [""])
     problem = (
@@ -139,7 +139,7 @@ def read_gradebook(table: Table) -> Gradebook:
     return Gradebook(people, [Column(table.columns["grade"], "Grade", maximum=maximum, problem=problem)])
 
 
-def _person(table: Table, row: Row) -> Person:
+def _person(table: CsvFile, row: Row) -> Person:
     cell = partial(table.cell, row)
     number = re.sub(r"^\D*", "", cell("identifier"))
     alias = cell("identifier").removesuffix(number)

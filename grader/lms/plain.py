@@ -10,7 +10,7 @@ from grader.intake.unpack import OUTSIDE, id_of, read_file, read_folder
 from grader.lms.items import Folder, Item
 from grader.lms.model import Column, Entry, Gradebook, Person
 from grader.tables.cells import folded
-from grader.tables.table import Table
+from grader.tables.table import CsvFile
 
 _PAPERWORK = re.compile(
     r"[^.]*\.(?:txt|json)|.*\.(?:csv|tsv|xlsx?|ods|md|ya?ml|log)|readme|index\.html", re.I
@@ -42,7 +42,7 @@ def place(items: Sequence[Item]) -> tuple[list[Entry], list[Item]]:
     return entries, left
 
 
-def read_gradebook(table: Table) -> Gradebook:
+def read_gradebook(table: CsvFile) -> Gradebook:
     """The first cell may be a label and a number, as in a worksheet whose headings are translated."""
     headings = list(enumerate(table.header.cells))
     accounts = _account_columns(table.header.cells)

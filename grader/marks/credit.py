@@ -1,73 +1,127 @@
-"""A question's mark from its findings."""
+"""A question's mark from its finding."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 
-from grader.marks import status
 from grader.marks.feedback import as_text
-from grader.marks.findings import Finding
+from grader.marks.findings import Finding, Run, Tally
 from grader.marks.results import QuestionMark, tidy
-from grader.rubric.model import Deductions, Question
+from grader.rubric.model import Deductions, Question, Variant
+from grader.tables.cells import show_number
+
+
+@dataclass(frozen=True)
+class Loss:
+    share: float
+    """Of the question's points."""
+    reason: str
+
+
+@dataclass(frozen=True)
+class Credit:
+    """What a run earns: everything, less the losses."""
+
+    losses: Sequence[Loss]
+    note: str | None = None
+    """That of the variant which it matches."""
+
+    @property
+    def share(self) -> float:
+        return max(0.0, round(1 - sum(loss.share for loss in self.losses), 12))
 
 
 def mark_question(
-    name: str, question: Question, runs: Sequence[Finding], deductions: Deductions
+    name: str, question: Question, finding: Finding | None, deductions: Deductions
 ) -> QuestionMark:
     if question.manual:
-        notes = ["A person marks this question."]
-        captured = runs[0].captured if runs else ""
-        return QuestionMark(name, None, question.points, "manual", notes[0], notes=notes, captured=captured)
-    run = best_run(runs, question, deductions)
-    earned, note = credit(run, question, deductions)
+        note = "A person marks this question."
+        captured = finding.runs[0].captured if finding else ""
+        return QuestionMark(name, None, question.points, "manual", note, notes=[note], captured=captured)
+    assert finding
+    run = best_run(finding.runs, question, deductions)
     if run.verdict == "ungraded":
-        note = "This could not be graded automatically. A person will mark it."
-    notes = [note] if note else []
+        score = None
+        notes = ["This could not be graded automatically. A person will mark it."]
+    else:
+        earned = credit(run, question, deductions)
+        score = tidy(question.points * earned.share)
+        notes = list(filter(None, [earned.note, _losses_in_words(earned, question.points)]))
     if run.helped_by:
         helpers = " and ".join(run.helped_by)
         notes.append(
             f"Graded with a right {helpers} in place of yours, so that one mistake is not charged twice."
         )
-    score = None if run.verdict == "ungraded" else tidy(question.points * earned)
     feedback = as_text(run.failure, notes)
     return QuestionMark(
         name, score, question.points, run.verdict, feedback, run.failure, notes, run.behaviour
     )
 
 
-def best_run(runs: Sequence[Finding], question: Question, deductions: Deductions) -> Finding:
+def best_run(runs: Sequence[Run], question: Question, deductions: Deductions) -> Run:
     """A run that we failed to grade outranks all but a right one. Of equals, values say more than an error."""
-    return max(
-        runs,
-        key=lambda run: (
-            run.verdict == "correct",
-            run.verdict == "ungraded",
-            credit(run, question, deductions)[0],
-            run.verdict != "error",
-        ),
+
+    def rank(run: Run) -> tuple[bool, bool, float, bool]:
+        share = credit(run, question, deductions).share
+        return run.verdict == "correct", run.verdict == "ungraded", share, run.verdict != "error"
+
+    return max(runs, key=rank)
+
+
+def credit(run: Run, question: Question, deductions: Deductions) -> Credit:
+    """The better of what its own outputs earn and what a variant that it matches does."""
+    if not run.tallies:
+        return Credit([Loss(1, "no result")])
+    own = Credit(list(_losses(run.tallies, question, deductions)))
+    best = None
+    for number, variant in enumerate(question.variants):
+        if number not in run.variants:
+            continue
+        matched = _as_variant(run.variants[number], variant, question, deductions)
+        # A known mistake is worth naming even where it earns nothing.
+        is_telling = matched and (matched.share > own.share or not variant.fair)
+        if matched and is_telling and (best is None or matched.share > best.share):
+            best = matched
+    if best is None:
+        return own
+    return best if best.share > own.share else Credit(own.losses, best.note)
+
+
+def _as_variant(
+    tallies: Mapping[str, Tally], variant: Variant, question: Question, deductions: Deductions
+) -> Credit | None:
+    """A fair variant is judged as the reference is. A known mistake must be matched on every case."""
+    if not variant.fair and not all(tally.values_right for tally in tallies.values()):
+        return None
+    losses = (
+        []
+        if variant.fair
+        else [Loss(1 - variant.credit, "this mistake" if variant.note else "a known mistake")]
     )
+    for loss in _losses(tallies, question, deductions):
+        losses.append(Loss(loss.share * variant.credit, loss.reason))
+    return Credit(losses, variant.note)
 
 
-def credit(run: Finding, question: Question, deductions: Deductions) -> tuple[float, str]:
-    """The share of the points that a run earns, and the note of the variant that it matches."""
-    own = _share(run.outputs, question, deductions)
-    matched = [
-        (variant.credit * _share(outputs, question, deductions), variant)
-        for variant in question.variants
-        if (outputs := run.variants.get(variant.solution))
-        and (variant.fair or status.all_values_right(outputs))
-    ]
-    telling = [(earned, variant.note) for earned, variant in matched if earned > own or not variant.fair]
-    earned, note = max(telling, key=lambda each: each[0], default=(0.0, ""))
-    return max(own, earned), note
+def _losses(tallies: Mapping[str, Tally], question: Question, deductions: Deductions) -> Iterator[Loss]:
+    all_shares = sum(output.share for output in question.returns.values())
+    for name, tally in tallies.items():
+        weight = question.returns[name].share / all_shares
+        of_output = f" of {name}" if len(question.returns) > 1 else ""
+        if tally.wrong:
+            yield Loss(weight, f"wrong values{of_output}")
+            continue
+        for_edges = deductions.edge if tally.wrong_on_edges else 0
+        for_form = min(deductions.form, 1 - for_edges) if tally.other_form else 0
+        if for_edges:
+            yield Loss(weight * for_edges, f"edge cases{of_output}")
+        if for_form:
+            yield Loss(weight * for_form, f"the shape or type{of_output}")
 
 
-def _share(outputs: dict[str, str], question: Question, deductions: Deductions) -> float:
-    shares = {name: output.share for name, output in question.returns.items()}
-    earned = sum(shares[name] * _output_credit(letters, deductions) for name, letters in outputs.items())
-    return earned / sum(shares.values())
-
-
-def _output_credit(letters: str, deductions: Deductions) -> float:
-    if not letters or not status.ordinary_values_right(letters):
-        return 0
-    lost = 0 if status.values_right(letters) else deductions.edge
-    return max(0, 1 - lost - (0 if status.FORM.isdisjoint(letters) else deductions.form))
+def _losses_in_words(earned: Credit, points: float) -> str | None:
+    """A mark of 0 needs no sum: the failure says why."""
+    losses = [loss for loss in earned.losses if loss.share]
+    if not losses or not earned.share or not points:
+        return None
+    parts = [f"{show_number(loss.share * points)} for {loss.reason}" for loss in losses]
+    return f"Points lost: {'; '.join(parts)}."

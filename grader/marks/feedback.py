@@ -8,10 +8,15 @@ from grader.text import printable
 
 def as_text(failure: Failure | None, notes: Sequence[str]) -> str:
     lines = []
-    if failure:
-        lines = [failure.headline, failure.call]
-        for place in failure.trace:
-            inside = f", in {place.function}" if place.function and place.function != "<module>" else ""
-            lines += [f"{place.file}, line {place.line}{inside}:", f"    {place.text}"]
-        lines += [*failure.details, *failure.hints]
+    for each in failure.with_further() if failure else []:
+        lines += _lines(each)
     return printable("\n".join(filter(None, [*lines, *notes])))
+
+
+def _lines(failure: Failure) -> list[str]:
+    lines = [failure.headline, failure.call]
+    for place in failure.trace:
+        is_in_function = place.function not in ("", "<module>")
+        inside = f", in {place.function}" if is_in_function else ""
+        lines += [f"{place.file}, line {place.line}{inside}:", f"    {place.text}"]
+    return [*lines, *failure.details, *failure.hints]

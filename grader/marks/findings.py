@@ -1,7 +1,10 @@
 """What a submission did. Findings hold no points, so changing points runs no student code."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Literal
+
+FORMAT = 2
 
 Verdict = Literal[
     "correct",
@@ -55,17 +58,45 @@ class Failure:
     difference: Difference | None = None
     numbers: int = 0
     """How many numbers the call holds."""
+    file: str | None = None
+    """The name of a script that sets the call's arguments, where they are too large to be written out."""
+    file_text: str | None = field(default=None, repr=False, metadata={"exclude": True})
+    """Its text, until it has been written. Many students may share it, so it is never stored with a failure."""
+    further: "list[Failure]" = field(default_factory=list)
+    """The evidence for each other deduction that this call does not show."""
+
+    def with_further(self) -> "list[Failure]":
+        return [self, *self.further]
+
+
+@dataclass(frozen=True)
+class Tally:
+    """How one output did: the number of cases on which it fell short in each way."""
+
+    wrong: int = 0
+    """Of the ordinary cases. A fault of the results taken together counts as one."""
+    wrong_on_edges: int = 0
+    other_form: int = 0
+    """It had the right values in the wrong shape or type."""
+
+    @property
+    def values_right(self) -> bool:
+        return not self.wrong and not self.wrong_on_edges
+
+    @property
+    def right(self) -> bool:
+        return self.values_right and not self.other_form
 
 
 @dataclass
-class Finding:
-    """One run of one question."""
+class Run:
+    """One try at one question."""
 
     verdict: Verdict
-    outputs: dict[str, str] = field(default_factory=dict)
-    """For each output, a letter per case: see `grader.marks.status`."""
-    variants: dict[str, dict[str, str]] = field(default_factory=dict)
-    """The same, against each variant that it resembles."""
+    tallies: dict[str, Tally] = field(default_factory=dict)
+    """By output."""
+    variants: dict[int, dict[str, Tally]] = field(default_factory=dict)
+    """The same against each variant that it resembles, by the variant's place in the rubric's list."""
     behaviour: str = ""
     """A digest of the wrong outputs, equal for submissions that are wrong in the same way."""
     failure: Failure | None = None
@@ -75,6 +106,18 @@ class Finding:
     helped_by: list[str] = field(default_factory=list)
     """The earlier questions that the reference answered in this run."""
     loaded: bool = True
+    """The file was there and could be loaded, whether or not it held the function."""
+    banned: bool = False
+
+
+@dataclass
+class Finding:
+    """What one question's code did."""
+
+    runs: list[Run]
+    """With other orders of the arguments, or with follow-through. The best one counts."""
+    key: str | None = None
+    """A digest of all that it depended on. Without one, it is never used again."""
 
 
 @dataclass(frozen=True)
@@ -88,18 +131,33 @@ class Breach:
 
 
 @dataclass
+class RulesFinding:
+    """What concerns the submission as a whole."""
+
+    breaches: list[Breach] = field(default_factory=list)
+    whole_file: Run | None = None
+    key: str | None = None
+
+
+@dataclass
 class Findings:
     """Everything observed about one submission."""
 
-    runtime: str = ""
-    questions: dict[str, list[Finding]] = field(default_factory=dict)
-    """Each question's runs (other argument orders, follow-through); the best one counts."""
-    whole_file: Finding | None = None
-    breaches: list[Breach] = field(default_factory=list)
+    questions: dict[str, Finding] = field(default_factory=dict)
+    rules: RulesFinding = field(default_factory=RulesFinding)
     review: list[str] = field(default_factory=list)
     sources: dict[str, str] = field(default_factory=dict)
     """The student's own code that was graded, by file name (or notebook cell)."""
     runtimes: dict[str, str] = field(default_factory=dict)
     """The runtime that ran each of `sources`. One submission may use several."""
-    keys: dict[str, str] = field(default_factory=dict)
-    """For each question, a digest of all that its runs depended on."""
+
+    @property
+    def runtime(self) -> str:
+        """That of its first file, if it has any."""
+        return next(iter(self.runtimes.values()), "")
+
+    def failures(self) -> Iterator[Failure]:
+        for finding in self.questions.values():
+            for run in finding.runs:
+                if run.failure:
+                    yield from run.failure.with_further()

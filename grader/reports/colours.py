@@ -3,19 +3,17 @@
 import functools
 import html
 import itertools
-import re
 from typing import TYPE_CHECKING
 
 from grader.cpu_limit import TooSlow, cpu_limit
+from grader.languages import notebooks
+from grader.workers.catalogue import runtime_class
 
 if TYPE_CHECKING:
     from pygments.lexer import Lexer
 
 _SECONDS = 0.2
 """Ordinary code needs a twentieth of this. Some of Pygments' patterns backtrack on odd text."""
-_BY_ENDING = {"py": "python", "m": "matlab", "r": "r", "rmd": "r"}
-_ENDING = re.compile(r"\.(py|m|r)$|\.(rmd), ", re.IGNORECASE)
-_BY_RUNTIME = {"octave": "matlab", "r": "r"}
 _CLASSES = {
     "Token.Comment": "c",
     "Token.Keyword": "k",
@@ -28,10 +26,10 @@ _CLASSES = {
 
 
 def language_of(file: str, runtime: str) -> str:
-    """A notebook's cell has no ending of its own, so the runtime that ran it decides."""
-    if found := _ENDING.search(file):
-        return _BY_ENDING[(found[1] or found[2]).lower()]
-    return _BY_RUNTIME.get(runtime, "python")
+    """The name of a lexer. A notebook's cell has no ending of its own, so the runtime that ran it decides."""
+    name = notebooks.file_of(file)
+    language = None if name.lower().endswith(".ipynb") else notebooks.language_of(name, b"")
+    return (language or runtime_class(runtime or "python3").language).name
 
 
 @functools.lru_cache(maxsize=256)  # Starter code fails for many students at once.

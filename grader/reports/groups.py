@@ -12,23 +12,23 @@ _FEWEST_TO_AGREE = 3
 
 
 @dataclass
-class Group:
+class MistakeGroup:
     example: QuestionMark
     """The first student's mark."""
     students: list[StudentResult] = field(default_factory=list)
 
 
-def group_mistakes(students: Sequence[StudentResult]) -> list[Group]:
+def group_mistakes(students: Sequence[StudentResult]) -> list[MistakeGroup]:
     """Largest first; of equals, in the order of the questions."""
-    groups: dict[tuple[int, str], Group] = {}
+    groups: dict[tuple[int, str], MistakeGroup] = {}
     for student in students:
         for position, mark in enumerate(student.questions):
             if mark.behaviour and mark.verdict in _WRONG_ANSWERS + _FAILURES:
-                groups.setdefault((position, mark.behaviour), Group(mark)).students.append(student)
+                groups.setdefault((position, mark.behaviour), MistakeGroup(mark)).students.append(student)
     return [groups[key] for key in sorted(groups, key=lambda key: (-len(groups[key].students), key[0]))]
 
 
-def agreement_warnings(groups: Sequence[Group], students: Sequence[StudentResult]) -> Iterator[str]:
+def agreement_warnings(groups: Sequence[MistakeGroup], students: Sequence[StudentResult]) -> Iterator[str]:
     """When most who handed in a question agree, the fault may well be the course's."""
     handed_in = Counter(mark.id for s in students for mark in s.questions if mark.verdict != "missing")
     for group in groups:

@@ -1,18 +1,22 @@
 """The HTML reports: a page for each student, and for the instructor the class and its similar pairs."""
 
+import base64
 import dataclasses
 from collections.abc import Collection, Mapping
 from pathlib import Path
 
+from markupsafe import Markup
+
 from grader.files import digest, write_whole
 from grader.marks.results import Results, SimilarPair, StudentResult
-from grader.reports import overview, seal
-from grader.reports.groups import agreement_warnings, group_mistakes
+from grader.reports import inputs, overview, seal
+from grader.reports.groups import group_mistakes
 from grader.reports.kept import Kept
-from grader.reports.listing import Code
-from grader.reports.names import pair_page, student_page
+from grader.reports.listing import Sources
+from grader.reports.names import pair_page
 from grader.reports.render import render, version
 
+_MOST_EMBEDDED = 1 << 20
 _COLOURED_PAIRS = 10
 """Colouring every pair's code would take longer than all the other pages together."""
 
@@ -36,6 +40,16 @@ class Pages:
             self._kept.take(path)
         path.parent.mkdir(parents=True, exist_ok=True)
         write_whole(path, page)
+
+    def address_of(self, name: str) -> str:
+        """Where a student's page finds the script that holds a counterexample.
+
+        A small one is in the page itself, which is all that reaches a student through an LMS.
+        """
+        path = self._folder / "students" / inputs.FOLDER / name
+        if not path.is_file() or path.stat().st_size > _MOST_EMBEDDED:
+            return f"{inputs.FOLDER}/{name}"
+        return Markup(f"data:application/octet-stream;base64,{base64.b64encode(path.read_bytes()).decode()}")
 
     def remove_all_but(self, names: Collection[str]) -> None:
         for folder in ("students", "similar"):
@@ -62,14 +76,11 @@ def _pages_of(results: Results) -> set[str]:
 
 
 def write_pages(results: Results, sources: Mapping[str, Mapping[str, str]], pages: Pages) -> None:
-    """Write index.html, students/ and similar/, and set each student's `page` and the class's `warnings`."""
-    for student in results.students:
-        student.page = student_page(student.id)
+    """Write index.html, students/ and similar/."""
     groups = group_mistakes(results.students)
-    results.warnings += [w for w in agreement_warnings(groups, results.students) if w not in results.warnings]
     title = results.title or results.assignment
     students = {student.id: student for student in results.students}
-    code = {student.id: Code(sources.get(student.id, {}), student.runtime) for student in results.students}
+    code = {student.id: Sources(sources.get(student.id, {}), student.runtime) for student in results.students}
     pairs = {pair_page(pair): pair for pair in results.similar}
 
     pages.remove_all_but(_pages_of(results))
@@ -92,12 +103,20 @@ def write_pages(results: Results, sources: Mapping[str, Mapping[str, str]], page
     )
 
 
-def _write_student(pages: Pages, title: str, student: StudentResult, code: Code) -> str:
+def _write_student(pages: Pages, title: str, student: StudentResult, code: Sources) -> str:
     """Gives a digest of what the page shows."""
     # The template cannot show what it is never given.
     own = dataclasses.replace(student, review=[], needs_review=False, lms={})
     key = digest(title, repr(own), code.key)
-    pages.refresh(f"students/{student.page}", "student", key, title=title, student=own, code=code)
+    pages.refresh(
+        f"students/{student.page}",
+        "student",
+        key,
+        title=title,
+        student=own,
+        code=code,
+        address=pages.address_of,
+    )
     return key
 
 
@@ -106,7 +125,7 @@ def _write_pair(
     title: str,
     pair: SimilarPair,
     students: Mapping[str, StudentResult],
-    code: Mapping[str, Code],
+    code: Mapping[str, Sources],
     colour: bool,
 ) -> None:
     both, theirs = [students[name] for name in pair.students], [code[name] for name in pair.students]

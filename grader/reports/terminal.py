@@ -6,6 +6,7 @@ import textwrap
 
 from grader.marks.results import QuestionMark, StudentResult
 from grader.reports.console import say
+from grader.reports.inputs import inputs_in_temporary_folder
 from grader.text import printable
 
 _GREEN, _RED, _YELLOW = 32, 31, 33
@@ -28,7 +29,9 @@ def print_student(student: StudentResult, review: bool = True) -> None:
         say(
             f"{_sign(mark)} {mark.id:{width}}  {points(mark.score)} / {points(mark.max_score)}   {headline}".rstrip()
         )
-        if more := "\n".join(filter(None, [rest, printable(mark.captured)])):
+        lines = [rest, *inputs_in_temporary_folder(mark), printable(mark.captured)]
+        more = "\n".join(filter(None, lines))
+        if more:
             say(textwrap.indent(more, "    "))
     for penalty in student.penalties:
         say(f"{_coloured('-', _RED)} {penalty.rule}  -{points(penalty.points)}   {_line(penalty.reason)}")

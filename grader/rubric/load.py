@@ -22,7 +22,7 @@ def read_rubric(data: Any) -> Rubric:
     """The rubric with its short forms spelled out and each question's defaults filled in."""
     rubric = read(Rubric, data)
     questions = {
-        name: _completed(name, question, data["questions"][name], rubric)
+        name: _resolved(name, question, data["questions"][name], rubric)
         for name, question in rubric.questions.items()
     }
     return dataclasses.replace(rubric, questions=questions)
@@ -94,7 +94,7 @@ def _section(model: type, data: Any, trail: tuple[str | int, ...]) -> Any:
     return {key: _long_form(_hints(model)[key], value, (*trail, key)) for key, value in data.items()}
 
 
-def _completed(name: str, question: Question, written: dict[str, Any], rubric: Rubric) -> Question:
+def _resolved(name: str, question: Question, written: dict[str, Any], rubric: Rubric) -> Question:
     def inherited(section: str) -> Any:
         own = {key: getattr(getattr(question, section), key) for key in written.get(section) or {}}
         return dataclasses.replace(getattr(rubric, section), **own)
@@ -103,7 +103,7 @@ def _completed(name: str, question: Question, written: dict[str, Any], rubric: R
     return dataclasses.replace(
         question,
         call=call if "." in call else f"{rubric.file or name}.{call}",
-        cases=rubric.cases if question.cases is None else question.cases,
+        cases=question.cases if "cases" in written else rubric.cases,
         tolerance=inherited("tolerance"),
         limits=inherited("limits"),
         ban=[*rubric.ban, *question.ban],

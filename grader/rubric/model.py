@@ -1,14 +1,25 @@
-"""The rubric. Plain dataclasses, so that a kit needs no pydantic; docstrings become the JSON Schema."""
+"""The rubric. Plain dataclasses, so that a kit needs no pydantic; docstrings become the JSON Schema.
 
-from dataclasses import dataclass, field
+`load` resolves it once: each question then has its own call, cases, tolerance, limits and bans.
+"""
+
+import functools
+from dataclasses import dataclass
 from datetime import datetime
-from typing import Any, ClassVar, Literal, TypeVar
+from typing import Any, ClassVar, Literal
 
-T = TypeVar("T")
+from grader.rubric.keys import Affects, key
+from grader.values.array import Array
+from grader.values.comparison import UpTo
+from grader.values.declarations import parse
+from grader.values.kind import Kind
+from grader.values.numeric import NumberType
+from grader.values.other import Anything
+from grader.values.record import Record
+from grader.values.scalar import Scalar
 
-
-def bounded(default: T, **bounds: float) -> T:
-    return field(default=default, metadata=bounds)
+MARKS = Affects.MARKS
+FINDINGS = Affects.FINDINGS
 
 
 class Section:
@@ -24,27 +35,29 @@ class Section:
 class Tolerance(Section):
     """A number is right if |actual - expected| <= atol + rtol * |expected|."""
 
-    rtol: float = bounded(1e-6, ge=0)
-    atol: float = bounded(1e-9, ge=0)
+    rtol: float | None = key(None, ge=0, public=True)
+    """By default 1e-6, or 1e-4 for work in single precision."""
+    atol: float | None = key(None, ge=0, public=True)
+    """By default 1e-9, but it follows the scale of very small or very large answers."""
 
 
 @dataclass(frozen=True)
 class Deductions(Section):
-    edge: float = bounded(0.25, ge=0, le=1)
+    edge: float = key(0.25, ge=0, le=1, public=True)
     """The share lost by an output that is wrong on edge cases only."""
-    form: float = bounded(0.25, ge=0, le=1)
+    form: float = key(0.25, ge=0, le=1, public=True)
     """The share lost by right values in the wrong shape or dtype."""
 
 
 @dataclass(frozen=True)
 class Limits(Section):
-    cpu: float = bounded(5.0, gt=0)
+    cpu: float = key(5.0, gt=0, public=True)
     """CPU seconds for one call, or for loading the file. Also the longest that either may sleep."""
-    total_cpu: float = bounded(60.0, gt=0)
+    total_cpu: float = key(60.0, gt=0, public=True)
     """CPU seconds for all the calls of a question."""
-    memory: float = bounded(1024.0, gt=0)
+    memory: float = key(1024.0, gt=0, public=True)
     """Megabytes, beyond what the interpreter itself needs."""
-    output: float = bounded(10.0, gt=0)
+    output: float = key(10.0, gt=0, public=True)
     """Megabytes that one call may print."""
 
 
@@ -52,13 +65,13 @@ class Limits(Section):
 class Argument(Section):
     """How to generate an argument. The short form is its `type` alone."""
 
-    type: str | None = None
+    type: str | None = key(None, public=True)
     """A type such as float[n, d], a size such as n, or a range such as 1..9."""
     shape: list[str] | None = None
     """With `values`: the shape of an array of them."""
     values: list[Any] | None = None
     """The values that it, or each of its entries, may take."""
-    fields: "dict[str, Argument] | None" = None
+    fields: "dict[str, Argument] | None" = key(None, public=True)
     """A record: a dict, a MATLAB struct or an R list."""
     function: list[str] | None = None
     """Names of provided functions, one of which is passed."""
@@ -69,29 +82,50 @@ class Argument(Section):
     strategy: str | None = None
     """module.function beside the reference, returning a Hypothesis strategy or a value."""
 
+    @functools.cached_property
+    def kind(self) -> Kind:
+        if self.fields is not None:
+            return Record({name: field.kind for name, field in self.fields.items()})
+        if self.type is not None:
+            return parse(self.type)
+        if self.shape is None:
+            return Anything()
+        # Labels are doubles, as they are when read from a file; `type` can say otherwise.
+        is_logical = self.values and all(isinstance(value, bool) for value in self.values)
+        entry = NumberType.BOOL if is_logical else NumberType.FLOAT
+        return Array(entry, tuple(self.shape)) if self.shape else Scalar(entry)
+
 
 @dataclass(frozen=True)
 class Output(Section):
     """What an output must be. The short form is its `type` alone."""
 
-    type: str = "any"
-    fields: "dict[str, Output] | None" = None
+    type: str = key("any", public=True)
+    fields: "dict[str, Output] | None" = key(None, public=True)
     """A record: a dict, a MATLAB struct or an R list."""
-    share: float = bounded(1.0, ge=0)
-    """Its weight among the question's outputs."""
-    up_to: Literal["order", "sign", "relabelling"] | None = None
+    share: float = key(1.0, ge=0, through=bool, public=True)
+    """Its weight among the question's outputs. With 0 it is not judged."""
+    up_to: UpTo | None = key(None, public=True)
     """Ignore the order of entries or rows, the sign of each column, or the names of labels."""
-    steps: Literal["rows", "columns"] | None = None
+    ordered: bool = key(False, public=True)
+    """The labelled rows of a table or a series must come in the reference's order."""
+    steps: Literal["rows", "columns"] | None = key(None, affects=FINDINGS, public=True)
     """The output is a trajectory with one step in each row or column."""
-    finite: bool = True
+    finite: bool = key(True, public=True)
     """An input on which the reference gives NaN or an infinity has no right answer, and is not used."""
+
+    @functools.cached_property
+    def kind(self) -> Kind:
+        if self.fields is not None:
+            return Record({name: field.kind for name, field in self.fields.items()})
+        return parse(self.type)
 
 
 @dataclass(frozen=True)
 class Example(Section):
     """A written case. The reference supplies the answer."""
 
-    args: dict[str, Any] = field(default_factory=dict)
+    args: dict[str, Any] = key(factory=dict)
     inputs: str | None = None
     """module.function beside the reference, giving arguments that would be too long to write."""
     returns: Any = None
@@ -100,46 +134,45 @@ class Example(Section):
     """Failing only edge cases costs part of the points, not all."""
 
 
+def _is_full(credit: float) -> bool:
+    return credit == 1
+
+
 @dataclass(frozen=True)
 class Variant(Section):
     solution: str
     """A file or folder beside the reference, holding only the definitions that differ."""
-    credit: float = bounded(1.0, ge=0, le=1)
-    note: str = ""
+    credit: float = key(1.0, ge=0, le=1, through=_is_full, public=True)
+    note: str = key("", affects=MARKS, public=True)
 
     @property
     def fair(self) -> bool:
-        return self.credit == 1
+        return _is_full(self.credit)
 
 
 @dataclass(frozen=True)
 class Randomised(Section):
     """The function draws random numbers, and is judged by the distribution of its results."""
 
-    draws: str | None = None
+    draws: str | None = key(None, public=True)
     """The size that counts independent draws, one in each row. Without it, each call is one draw."""
-    sizes: dict[str, str] = field(default_factory=dict)
+    sizes: dict[str, str] = key(factory=dict)
     """Sizes for the inputs on which distributions are compared."""
-    samples: int = bounded(2000, ge=100, le=100_000)
+    samples: int = key(2000, ge=100, le=100_000, public=True)
     """Draws from the student on each of those inputs."""
-
-    @property
-    def first_look(self) -> int:
-        """The draws in a small first sample, which settles a clear failure cheaply."""
-        return self.samples // 10
 
 
 @dataclass(frozen=True)
 class Quality(Section):
     """The result must come within a margin of the reference's on a measure."""
 
-    measure: str
+    measure: str = key(public=True)
     """module.function beside the reference, returning a number."""
-    margin: float = bounded(0.0, ge=0)
-    better: Literal["higher", "lower"] = "higher"
-    over: Literal["each", "mean"] = "each"
+    margin: float = key(0.0, ge=0, affects=FINDINGS, public=True)
+    better: Literal["higher", "lower"] = key("higher", affects=FINDINGS, public=True)
+    over: Literal["each", "mean"] = key("each", affects=FINDINGS, public=True)
     """Hold each case to the margin, or the mean over the cases."""
-    label: str = "quality"
+    label: str = key("quality", affects=FINDINGS, public=True)
     """What the feedback calls the measure."""
 
 
@@ -149,59 +182,63 @@ class Bound(Section):
 
     inputs: str
     """module.function beside the reference, as for the question's `inputs`."""
-    spread: float = field(metadata={"ge": 0})
+    spread: float = key(ge=0, affects=FINDINGS, public=True)
     """The standard deviation of an honest result from one input to the next."""
-    count: int = bounded(5, ge=1, le=1000)
-    at_least: float | None = None
-    at_most: float | None = None
+    count: int = key(5, ge=1, le=1000, public=True)
+    at_least: float | None = key(None, affects=FINDINGS, public=True)
+    at_most: float | None = key(None, affects=FINDINGS, public=True)
     """The highest mean that an honest solution has in the long run."""
-    note: str = ""
+    note: str = key("", affects=FINDINGS, public=True)
+
+
+def _if_public(question: "Question") -> bool:
+    return question.public
 
 
 @dataclass(frozen=True)
 class Question(Section):
-    points: float = field(metadata={"ge": 0})
-    call: str = ""
+    points: float = key(ge=0, affects=MARKS, public=True)
+    call: str = key("", public=True)
     """module.function. By default the question's name, in the rubric's `file` or a file of that name."""
-    about: str = ""
+    about: str = key("", affects=MARKS)
     """A sentence for the starter file."""
-    sizes: dict[str, str] = field(default_factory=dict)
+    sizes: dict[str, str] = key(factory=dict)
     """Named sizes: a range such as 2..30 or 2..n, or an expression such as d + 1."""
     where: str | None = None
     """A condition on the sizes, such as n > d + 1."""
     inputs: str | None = None
     """module.function beside the reference, giving a dict of arguments that belong together."""
-    args: dict[str, Argument] = field(default_factory=dict)
-    returns: dict[str, Output] = field(default_factory=lambda: {"result": Output()})
+    args: dict[str, Argument] = key(factory=dict, public=True)
+    returns: dict[str, Output] = key(factory=lambda: {"result": Output()}, public=True)
     """One type, or a name and type for each output."""
-    examples: list[Example] = field(default_factory=list)
-    cases: int | None = bounded(None, ge=0, le=5000)
+    examples: list[Example] = key(factory=list)
+    cases: int = key(100, ge=0, le=5000)
     """How many cases to generate, if not the rubric's number."""
     boundaries: bool = False
     """The answer is defined where two inputs are exactly equal or cancel, so such cases are kept."""
-    tolerance: Tolerance | None = None
-    limits: Limits | None = None
-    random: Randomised | None = None
-    check: str | None = None
+    tolerance: Tolerance = key(Tolerance(), affects=FINDINGS, public=True)
+    limits: Limits = key(Limits(), affects=FINDINGS, public=True)
+    random: Randomised | None = key(None, public=True)
+    check: str | None = key(None, public=_if_public)
     """module.function beside the reference, which decides whether a result is right."""
-    quality: Quality | None = None
-    bounds: list[Bound] = field(default_factory=list)
-    public: bool = False
+    quality: Quality | None = key(None, public=_if_public)
+    bounds: list[Bound] = key(factory=list, public=True)
+    public: bool = key(False, affects=MARKS, public=True)
     """The check and measure functions give nothing away, so a kit may carry them."""
-    variants: list[Variant] = field(default_factory=list)
-    orders: list[list[str]] = field(default_factory=list)
+    variants: list[Variant] = key(factory=list, public=True)
+    orders: list[list[str]] = key(factory=list, affects=FINDINGS, public=True)
     """Other orders of the arguments that are accepted."""
-    uses: list[str] = field(default_factory=list)
+    uses: list[str] = key(factory=list, affects=FINDINGS, public=True)
     """Earlier questions that it may call. A mistake in one of them is not charged again here."""
-    unchanged: list[str] = field(default_factory=list)
+    unchanged: list[str] = key(factory=list, affects=FINDINGS, public=True)
     """Arguments that the function must not change."""
-    ban: list[str] = field(default_factory=list)
-    """Modules and functions that it may not use."""
-    manual: bool = False
+    ban: list[str] = key(factory=list, affects=FINDINGS, public=True)
+    """Modules, functions and kinds of loop that it may not use."""
+    manual: bool = key(False, public=True)
     """A person marks it."""
-    capture: bool = False
+    capture: bool = key(False, public=True)
     """With `manual`: call the function and show the marker what it prints."""
-    hidden: bool = False
+    hidden: bool = key(False, affects=MARKS, public=True)
     """Leave it out of kits."""
 
     @property
@@ -212,55 +249,59 @@ class Question(Section):
     def function(self) -> str:
         return self.call.partition(".")[2]
 
+    @property
+    def runs_code(self) -> bool:
+        return self.capture or not self.manual
+
 
 @dataclass(frozen=True)
 class Rule(Section):
-    penalty: float = bounded(0.0, ge=0)
+    penalty: float = key(0.0, ge=0, affects=MARKS, public=True)
     """Points taken off. A rule with no penalty flags the submission for review instead."""
 
 
 @dataclass(frozen=True)
 class FileName(Rule):
-    pattern: str = ".+"
+    pattern: str = key(".+", public=True)
     """A regular expression for the file's name without its extension."""
-    example: str = ""
+    example: str = key("", public=True)
 
 
 @dataclass(frozen=True)
 class Printing(Rule):
-    allow: list[str] = field(default_factory=list)
+    allow: list[str] = key(factory=list, affects=MARKS, public=True)
     """Regular expressions for lines of code that may print."""
-    allow_in_body: list[str] = field(default_factory=list)
+    allow_in_body: list[str] = key(factory=list, affects=MARKS, public=True)
     """The same, for lines outside any function only."""
 
 
 @dataclass(frozen=True)
 class WholeFile(Rule):
-    variables: dict[str, Any] = field(default_factory=dict)
+    variables: dict[str, Any] = key(factory=dict, public=True)
     """Variables that are set before the file runs."""
 
 
 @dataclass(frozen=True)
 class SubmissionRules(Section):
-    flat: Rule | None = None
+    flat: Rule | None = key(None, public=True)
     """No folder in the zip."""
-    misnamed: Rule | None = None
+    misnamed: Rule | None = key(None, public=True)
     """Each file has the name asked for."""
-    zip_name: Rule | None = None
+    zip_name: Rule | None = key(None, public=True)
     """The zip is named after the student's account, where the LMS tells us that."""
-    file_name: FileName | None = None
+    file_name: FileName | None = key(None, public=True)
     """The one file is named by a pattern."""
-    other_files: Rule | None = None
+    other_files: Rule | None = key(None, public=True)
     """Nothing else is handed in."""
-    printing: Printing | None = None
+    printing: Printing | None = key(None, affects=MARKS, public=True)
     """Nothing is printed. The penalty is for each statement that prints."""
-    whole_file: WholeFile | None = None
+    whole_file: WholeFile | None = key(None, public=True)
     """The file runs from top to bottom without an error."""
-    body: Rule | None = None
+    body: Rule | None = key(None, public=True)
     """The starter's code outside its functions is not edited."""
-    toolboxes: Rule | None = None
+    toolboxes: Rule | None = key(None, public=True)
     """No function of a MATLAB toolbox is used."""
-    must_load: Literal["question", "assignment"] = "question"
+    must_load: Literal["question", "assignment"] = key("question", affects=MARKS, public=True)
     """What earns 0 when a file is missing or cannot be loaded."""
 
 
@@ -269,41 +310,57 @@ class Late(Section):
     deadline: datetime
     timezone: str | None = None
     """A name such as Europe/London: the zone of the deadline and of times that the LMS gives without one."""
-    grace_minutes: float = bounded(0.0, ge=0)
-    per_day: float = bounded(0.0, ge=0)
+    grace_minutes: float = key(0.0, ge=0)
+    per_day: float = key(0.0, ge=0)
     """Points taken off for each day or part of a day."""
-    cap: float | None = bounded(None, ge=0)
+    cap: float | None = key(None, ge=0)
     """The most that lateness can cost."""
 
 
 @dataclass(frozen=True)
 class Rubric(Section):
-    reference: str
+    # Some keys here are said to affect only marks because they reach the cases and findings in another way:
+    # a path through the content of its files, a default through each question that inherits it, and `limits`
+    # and `submission` through the key of the submission's rules.
+
+    reference: str = key(affects=MARKS)
     """The folder of the reference solution, relative to this file."""
-    questions: dict[str, Question] = field(metadata={"min_length": 1})
-    title: str = ""
+    questions: dict[str, Question] = key(min_length=1, affects=MARKS, public=True)
+    title: str = key("", affects=MARKS, public=True)
     seed: int | None = None
     """Decides the cases. Keep it from students. By default it follows from the text of the reference."""
-    runtimes: list[str] = field(default_factory=lambda: ["python3"], metadata={"min_length": 1})
+    runtimes: list[str] = key(factory=lambda: ["python3"], min_length=1, affects=FINDINGS, public=True)
     """With several, the file's extension chooses."""
-    interpreters: dict[str, str] = field(default_factory=dict)
+    interpreters: dict[str, str] = key(factory=dict, affects=MARKS)
     """The course's own interpreter for a runtime."""
-    packages: dict[str, list[str]] = field(default_factory=dict)
+    packages: dict[str, list[str]] = key(factory=dict, affects=FINDINGS, public=True)
     """For each runtime, the packages that students are promised."""
-    file: str | None = None
+    file: str | None = key(None, public=True)
     """The name, without extension, of the one file that holds every function."""
-    load: Literal["whole", "definitions"] = "whole"
+    load: Literal["whole", "definitions"] = key("whole", public=True)
     """With `definitions`, a script's analysis is not run: only imports, functions and their constants."""
-    provide: list[str] = field(default_factory=list)
+    provide: list[str] = key(factory=list)
     """Files beside the reference that are handed out. Ours replace the student's copies."""
-    starters: list[str] = field(default_factory=list)
+    starters: list[str] = key(factory=list, affects=FINDINGS)
     """Templates beside the reference that are handed out."""
-    cases: int = bounded(100, ge=0, le=5000)
+    cases: int = key(100, ge=0, le=5000, affects=MARKS)
     """How many cases to generate for each question."""
-    tolerance: Tolerance = Tolerance()
-    deductions: Deductions = Deductions()
-    limits: Limits = Limits()
-    ban: list[str] = field(default_factory=list)
-    """Modules and functions that no question may use. A question that uses one earns 0."""
-    submission: SubmissionRules = SubmissionRules()
-    late: Late | None = None
+    tolerance: Tolerance = key(Tolerance(), affects=MARKS)
+    deductions: Deductions = key(Deductions(), affects=MARKS, public=True)
+    limits: Limits = key(Limits(), affects=MARKS, public=True)
+    ban: list[str] = key(factory=list, affects=MARKS)
+    """Modules, functions and kinds of loop that no question may use. A question that uses one earns 0."""
+    submission: SubmissionRules = key(SubmissionRules(), affects=MARKS, public=True)
+    late: Late | None = key(None, affects=MARKS)
+
+    @property
+    def automatic(self) -> dict[str, Question]:
+        return {name: question for name, question in self.questions.items() if not question.manual}
+
+    def all_uses(self, name: str) -> list[str]:
+        """The questions that one may use, directly or through others, in the rubric's order."""
+        reached = set(self.questions[name].uses)
+        for other in reversed(self.questions):  # a question uses only earlier ones, so one pass is enough
+            if other in reached:
+                reached.update(self.questions[other].uses)
+        return [other for other in self.questions if other in reached]

@@ -1,39 +1,30 @@
 """Checks that the parts of a rubric agree with one another."""
 
-import contextlib
+import keyword
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable
 
-from grader.errors import RubricError
-from grader.rubric import expressions
+from grader.errors import RubricError, under
 from grader.rubric.load import nearest
 from grader.rubric.model import Argument, Output, Question, Rubric
-from grader.rubric.types import KINDS, NUMERIC, type_of
+from grader.values import sizes as expressions
+from grader.values.kind import BY_WORD
+from grader.values.numeric import Numeric
+from grader.values.other import Anything
 
-
-@contextlib.contextmanager
-def at(*trail: str | int) -> Iterator[None]:
-    """Errors raised inside belong under these keys."""
-    try:
-        yield
-    except RubricError as error:
-        raise RubricError(error.message, *trail, *error.path) from None
+_LOOPS = ("for", "while")
+_BANNABLE = re.compile(r"\.?[\w.]+(::[\w.]+)?|%\S*%")
 
 
 def validate(rubric: Rubric, runtimes: Collection[str]) -> None:
     for key in ("runtimes", "interpreters", "packages"):
         _among(getattr(rubric, key), runtimes, "runtime", key)
-    rules = rubric.submission
-    _patterns([rules.file_name.pattern] if rules.file_name else [], "file_name")
-    _patterns([*rules.printing.allow, *rules.printing.allow_in_body] if rules.printing else [], "printing")
-    for rule in ("file_name", "whole_file", "body"):
-        if getattr(rules, rule) and not rubric.file:
-            raise RubricError("this rule needs `file`, the one file that is handed in", "submission", rule)
-    if rules.body and not rubric.starters:
-        raise RubricError("this rule needs `starters` to compare with", "submission", "body")
+    with under("submission"):
+        _rules(rubric)
+    _bans(rubric.ban)
     earlier: list[str] = []
     for name, question in rubric.questions.items():
-        with at("questions", name):
+        with under("questions", name):
             if not re.fullmatch(r"\w[\w.-]*", name):
                 raise RubricError("a question's name may hold only letters, digits, _ . and -")
             _among(question.uses, earlier, "earlier question", "uses")
@@ -42,6 +33,19 @@ def validate(rubric: Rubric, runtimes: Collection[str]) -> None:
                 earlier.append(name)
             if rubric.file and question.module != rubric.file:
                 raise RubricError(f"every function is in the file {rubric.file}; give its name alone", "call")
+
+
+def _rules(rubric: Rubric) -> None:
+    rules = rubric.submission
+    if rules.file_name:
+        _patterns([rules.file_name.pattern], "file_name")
+    if rules.printing:
+        _patterns([*rules.printing.allow, *rules.printing.allow_in_body], "printing")
+    for rule in ("file_name", "whole_file", "body"):
+        if getattr(rules, rule) and not rubric.file:
+            raise RubricError("this rule needs `file`, the one file that is handed in", rule)
+    if rules.body and not rubric.starters:
+        raise RubricError("this rule needs `starters` to compare with", "body")
 
 
 def _question(question: Question) -> None:
@@ -53,59 +57,76 @@ def _question(question: Question) -> None:
         raise RubricError("there is nothing to test; give examples or allow some cases", "cases")
     _sizes(question.sizes, [], "sizes")
     sizes = list(question.sizes)
-    with at("where"):
-        _defined([question.where] if question.where else [], sizes)
+    if question.where:
+        with under("where"):
+            _defined([question.where], sizes)
+    is_generated = not question.inputs and bool(question.cases)
     for name, argument in question.args.items():
-        with at("args", name):
-            _argument(argument, sizes, generated=not question.inputs and bool(question.cases))
+        with under("args", name):
+            _argument(argument, sizes, is_generated)
     _outputs(question, sizes)
     _among(question.unchanged, question.args, "argument", "unchanged")
-    listed = [("orders", number, order) for number, order in enumerate(question.orders)]
-    listed += [
-        ("examples", number, [*case.args]) for number, case in enumerate(question.examples) if not case.inputs
-    ]
-    for key, number, names in listed:
-        if sorted(names) != sorted(question.args):
-            raise RubricError(f"give each argument once: {', '.join(question.args)}", key, number)
+    for number, order in enumerate(question.orders):
+        _each_argument(order, question, "orders", number)
+    for number, example in enumerate(question.examples):
+        if not example.inputs:
+            _each_argument(example.args, question, "examples", number)
     solutions = [variant.solution for variant in question.variants]
     if len(set(solutions)) < len(solutions):
         raise RubricError("a solution is listed twice", "variants")
-    with at("random"):
+    _bans(question.ban)
+    with under("random"):
         _random(question)
     for number, bound in enumerate(question.bounds):
         if bound.at_least is None and bound.at_most is None:
             raise RubricError("give at_least or at_most", "bounds", number)
-        if [type_of(output).shape for output in question.returns.values()] != [()]:
+        if [_shape(output) for output in question.returns.values()] != [()]:
             raise RubricError("bounds need a function that returns one number", "bounds", number)
+
+
+def _each_argument(names: Iterable[str], question: Question, *trail: str | int) -> None:
+    if sorted(names) != sorted(question.args):
+        raise RubricError(f"give each argument once: {', '.join(question.args)}", *trail)
+
+
+def _bans(bans: list[str]) -> None:
+    for ban in bans:
+        is_other_keyword = keyword.iskeyword(ban) and ban not in _LOOPS
+        if is_other_keyword or not _BANNABLE.fullmatch(ban):
+            raise RubricError(f"{ban!r} cannot be banned. Name a module, a function, `for` or `while`", "ban")
 
 
 def _sizes(sizes: dict[str, str], known: list[str], key: str) -> None:
     for name, text in sizes.items():
-        with at(key, name):
-            if not name.isidentifier() or name in KINDS:
+        with under(key, name):
+            if not name.isidentifier():
                 raise RubricError("choose another name for this size")
             _defined(expressions.ends(text), known)
         known = [*known, name]
 
 
-def _argument(argument: Argument, sizes: list[str], generated: bool) -> None:
+def _argument(argument: Argument, sizes: list[str], is_generated: bool) -> None:
     sources = [key for key in ("values", "fields", "function", "data", "strategy") if getattr(argument, key)]
     if len(sources) > 1:
         raise RubricError(f"give only one of {' and '.join(sources)}")
-    declared = type_of(argument)
-    _defined(declared.expressions(), sizes)
+    _declared(argument, sizes)
+    kind = argument.kind
     if argument.shape is not None and (argument.type or not (argument.values or argument.data)):
         raise RubricError(
             "`shape` goes with `values` or `data`; otherwise write a type like float[n, d]", "shape"
         )
-    if declared.kind in NUMERIC and not all(isinstance(v, int | float) for v in argument.values or []):
+    if isinstance(kind, Numeric) and not all(
+        isinstance(value, int | float) for value in argument.values or []
+    ):
         raise RubricError("for this type the values must be numbers", "values")
     for name, field in (argument.fields or {}).items():
-        with at("fields", name):
-            _argument(field, sizes, generated)
-    if generated and not sources and declared.kind == "any":
+        with under("fields", name):
+            _argument(field, sizes, is_generated)
+    if not is_generated or sources:
+        return
+    if isinstance(kind, Anything):
         raise RubricError("say how to generate it: a type, `values`, `function`, `data` or `strategy`")
-    if generated and not sources and declared.kind == "index" and declared.high is None:
+    if isinstance(kind, Numeric) and kind.is_index and kind.high is None:
         raise RubricError("say what it indexes, such as index[k] of n")
 
 
@@ -113,31 +134,44 @@ def _outputs(question: Question, sizes: list[str]) -> None:
     if not any(output.share for output in question.returns.values()):
         raise RubricError("at least one output must have a share of the points", "returns")
     for name, output in question.returns.items():
-        with at("returns", name):
-            if name in Output.__dataclass_fields__ and name not in ("steps", "share"):
+        with under("returns", name):
+            if name in ("type", "fields", "up_to", "finite"):
                 raise RubricError(f"name the output first: returns: {{result: {{{name}: ...}}}}")
-            _defined(type_of(output).expressions(), sizes)
+            _declared(output, sizes)
+
+
+def _declared(declaration: Argument | Output, sizes: list[str]) -> None:
+    if declaration.type in sizes and declaration.type in BY_WORD:
+        raise RubricError(f"{declaration.type} is both a type and a size. Choose another name for the size")
+    _defined(declaration.kind.expressions(), sizes)
+
+
+def _shape(output: Output) -> tuple[object, ...]:
+    return output.kind.shape if isinstance(output.kind, Numeric) else ()
 
 
 def _random(question: Question) -> None:
-    if not (random := question.random):
+    random = question.random
+    if not random:
         return
-    if question.check or question.quality:
-        raise RubricError("a question judged by `check` or `quality` may draw at random without this key")
+    if question.check or question.quality or question.bounds:
+        raise RubricError(
+            "a question judged by `check`, `quality` or `bounds` may draw at random without this key"
+        )
     _among(random.sizes, question.sizes, "size", "sizes")
     _sizes(random.sizes, list(question.sizes), "sizes")
     if random.draws:
         _among([random.draws], question.sizes, "size", "draws")
         if not any(argument.type == random.draws for argument in question.args.values()):
             raise RubricError(f"no argument is the size {random.draws}", "draws")
-        if any(type_of(output).shape[:1] != (random.draws,) for output in question.returns.values()):
+        if any(_shape(output)[:1] != (random.draws,) for output in question.returns.values() if output.share):
             raise RubricError(f"each output must have {random.draws} rows", "draws")
 
 
 def _defined(texts: Iterable[str], sizes: list[str]) -> None:
     for text in texts:
         for name in sorted(expressions.names(text) - set(sizes)):
-            cure = nearest(name, [*sizes, *KINDS] if len(name) > 2 else sizes)
+            cure = nearest(name, [*sizes, *BY_WORD] if len(name) > 2 else sizes)
             raise RubricError(f"the size {name} is not defined above under `sizes`. {cure}")
 
 
@@ -152,6 +186,4 @@ def _patterns(patterns: list[str], rule: str) -> None:
         try:
             re.compile(pattern)
         except re.error as error:
-            raise RubricError(
-                f"{pattern!r} is not a regular expression: {error}", "submission", rule
-            ) from None
+            raise RubricError(f"{pattern!r} is not a regular expression: {error}", rule) from None

@@ -12,7 +12,7 @@ from typing import Any
 from grader.errors import GraderError
 from grader.files import write_whole
 from grader.marks.results import StudentResult
-from grader.sheet.model import Sheet, attempt_label
+from grader.sheet.model import Sheet, label_of
 
 FORMAT = 2
 """Format 1 is the attempts alone, with no number."""
@@ -22,7 +22,7 @@ FORMAT = 2
 class Note:
     assignment: dict[str, Any] = field(default_factory=dict)
     attempts: dict[str, str] = field(default_factory=dict)
-    """By `Line.key`."""
+    """By `TypedRow.key`."""
 
 
 def note_path(marks: Path) -> Path:
@@ -50,7 +50,7 @@ def remember(marks: Path, sheet: Sheet, students: Sequence[StudentResult]) -> No
     for student in students:
         for line in sheet.lines.get(student.id, []):
             if not line.attempt:
-                attempts[line.key] = attempt_label(student)
+                attempts[line.key] = label_of(student.attempt)
             elif old.attempts.get(line.key) == line.attempt:
                 attempts[line.key] = line.attempt
     _update(marks, old, replace(old, attempts=attempts))

@@ -2,7 +2,7 @@
 
 from grader.errors import GraderError
 from grader.tables.cells import folded
-from grader.tables.table import Row, Table, parse_table
+from grader.tables.table import CsvFile, Row, parse_table
 
 HEADINGS = {
     "student": ("student", "studentid", "id", "username"),
@@ -17,11 +17,11 @@ HEADINGS = {
 _REQUIRED = {"student", "question", "mark"}
 
 
-def parse_sheet(data: bytes, name: str) -> Table:
+def parse_sheet(data: bytes, name: str) -> CsvFile:
     """An empty file gives a table with only a header."""
     if not data.strip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n"):
         header = Row(1, list(HEADINGS), "\r\n")
-        return Table([header], header)
+        return CsvFile([header], header)
     table = parse_table(data, name, lambda cells: set(find_columns(cells)) >= _REQUIRED)
     if table is None:
         raise GraderError(f"{name} has no header. Begin it with the row: student,question,mark")
@@ -44,5 +44,5 @@ def find_columns(cells: list[str]) -> dict[str, int]:
     }
 
 
-def is_header_again(row: Row, table: Table) -> bool:
+def is_header_again(row: Row, table: CsvFile) -> bool:
     return row.cells[:3] == table.header.cells[:3]

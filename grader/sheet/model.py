@@ -5,13 +5,12 @@ from datetime import datetime, timedelta
 from typing import Literal
 
 from grader.files import digest
-from grader.marks.results import StudentResult
 
 Kind = Literal["question", "penalty", "total", "extension", "submitted", "review", "comment"]
 
 
 @dataclass(frozen=True)
-class Line:
+class TypedRow:
     """A row that somebody has filled in."""
 
     row: int
@@ -31,47 +30,44 @@ class Line:
         """Tells it from other lines, wherever it is moved to."""
         return digest(self.student, self.subject, self.comment if self.value is None else str(self.value))
 
-    def is_earlier(self, student: StudentResult) -> bool:
-        return self.attempt not in ("", attempt_label(student))
+    def is_earlier(self, attempt: str) -> bool:
+        """Whether it was made for another attempt than this."""
+        return self.attempt not in ("", label_of(attempt))
 
 
 @dataclass
 class Sheet:
-    lines: dict[str, list[Line]] = field(default_factory=dict)
+    lines: dict[str, list[TypedRow]] = field(default_factory=dict)
     """By student."""
     source: bytes | None = None
     """The bytes that all this was read from. None if there was no file."""
 
-    def marks(self, student: StudentResult) -> dict[str, Line]:
-        """The line that counts for each subject: the last, with the present attempt's before any other."""
-        lines = [line for line in self._entries(student) if line.value is not None]
-        return {line.subject: line for line in sorted(lines, key=lambda line: not line.is_earlier(student))}
+    def marks(self, student: str, attempt: str) -> dict[str, TypedRow]:
+        """The row that counts for each subject: the last, with the present attempt's before any other."""
+        rows = [row for row in self._entries(student) if row.value is not None]
+        return {row.subject: row for row in sorted(rows, key=lambda row: not row.is_earlier(attempt))}
 
-    def in_force(self, student: StudentResult) -> list[Line]:
+    def in_force(self, student: str, attempt: str) -> list[TypedRow]:
         """A mark supersedes what was said about the same subject for an earlier attempt."""
-        marks = self.marks(student)
+        marks = self.marks(student, attempt)
         return [
-            line
-            for line in self._entries(student)
-            if not line.is_earlier(student) or marks.get(line.subject, line).attempt == line.attempt
+            row
+            for row in self._entries(student)
+            if not row.is_earlier(attempt) or marks.get(row.subject, row).attempt == row.attempt
         ]
 
-    def outdated(self, student: StudentResult) -> list[str]:
+    def outdated(self, student: str, attempt: str) -> list[str]:
         """The subjects of entries for an earlier attempt. An extension holds whatever is handed in."""
-        lines = (line for line in self.in_force(student) if line.is_earlier(student))
-        return list(dict.fromkeys(line.subject for line in lines if line.kind != "extension"))
+        rows = [row for row in self.in_force(student, attempt) if row.is_earlier(attempt)]
+        return list(dict.fromkeys(row.subject for row in rows if row.kind != "extension"))
 
-    def seen(self, student: StudentResult) -> list[str]:
+    def seen(self, student: str, attempt: str) -> list[str]:
         """The details of the flags that were looked at for the present attempt."""
-        lines = (line for line in self.lines.get(student.id, []) if line.kind == "review")
-        return [line.details for line in lines if line.value and not line.is_earlier(student)]
+        rows = [row for row in self.lines.get(student, []) if row.kind == "review"]
+        return [row.details for row in rows if row.value and not row.is_earlier(attempt)]
 
-    def _entries(self, student: StudentResult) -> list[Line]:
-        return [line for line in self.lines.get(student.id, []) if line.kind != "review"]
-
-
-def attempt_label(student: StudentResult) -> str:
-    return label_of(student.attempt)
+    def _entries(self, student: str) -> list[TypedRow]:
+        return [row for row in self.lines.get(student, []) if row.kind != "review"]
 
 
 def label_of(attempt: str) -> str:

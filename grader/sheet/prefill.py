@@ -5,15 +5,15 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from grader.errors import GraderError
+from grader.marks.entries import as_details, is_among
 from grader.marks.results import StudentResult
-from grader.sheet.apply import as_details, is_among
 from grader.sheet.attempts import remember
 from grader.sheet.columns import HEADINGS, find_columns, parse_sheet
-from grader.sheet.model import Sheet, attempt_label
+from grader.sheet.model import Sheet, label_of
 from grader.sheet.names import Names
 from grader.sheet.saving import contents, fingerprint, save
 from grader.tables.cells import folded, loose_id, safe_cell, show_number
-from grader.tables.table import Table
+from grader.tables.table import CsvFile
 
 Cells = dict[str, str]
 
@@ -35,7 +35,7 @@ def prefill(path: Path, sheet: Sheet, students: Sequence[StudentResult]) -> str:
     return fingerprint(applied)
 
 
-def _missing(table: Table, sheet: Sheet, students: Sequence[StudentResult]) -> list[Cells]:
+def _missing(table: CsvFile, sheet: Sheet, students: Sequence[StudentResult]) -> list[Cells]:
     present = _rows_by_student(table, students)
     rows = []
     for student in students:
@@ -47,10 +47,10 @@ def _missing(table: Table, sheet: Sheet, students: Sequence[StudentResult]) -> l
 
 def _needed(sheet: Sheet, student: StudentResult) -> Iterator[Cells]:
     def row(question: str, details: str, out_of: str = "") -> Cells:
-        who = {"student": student.id, "name": student.name, "attempt": attempt_label(student)}
+        who = {"student": student.id, "name": student.name, "attempt": label_of(student.attempt)}
         return {**who, "question": question, "out of": out_of, "details": details}
 
-    outdated = sheet.outdated(student)
+    outdated = sheet.outdated(student.id, student.attempt)
     for question in student.questions:
         if question.score is None or question.id in outdated:
             reason = question.feedback if question.verdict == "ungraded" else ""
@@ -60,7 +60,7 @@ def _needed(sheet: Sheet, student: StudentResult) -> Iterator[Cells]:
         yield row(review, flag)
 
 
-def _rows_by_student(table: Table, students: Sequence[StudentResult]) -> dict[str, list[Cells]]:
+def _rows_by_student(table: CsvFile, students: Sequence[StudentResult]) -> dict[str, list[Cells]]:
     columns = find_columns(table.header.cells)
     names = Names("student", [student.id for student in students], loose_id)
     rows = defaultdict(list)
@@ -84,7 +84,7 @@ def _covers(old: Cells, new: Cells, sheet: Sheet, student: StudentResult) -> boo
     )
 
 
-def _extended(table: Table, rows: Sequence[Cells]) -> bytes:
+def _extended(table: CsvFile, rows: Sequence[Cells]) -> bytes:
     for heading in HEADINGS:
         if heading not in find_columns(table.header.cells) and any(row.get(heading) for row in rows):
             width = max(len(row.raw) for row in table.rows[table.header.number - 1 :])

@@ -9,12 +9,12 @@ from grader.errors import GraderError
 from grader.rubric.model import Rubric
 from grader.sheet.attempts import read_note
 from grader.sheet.columns import find_columns, is_header_again, parse_sheet
-from grader.sheet.model import Line, Sheet
+from grader.sheet.model import Sheet, TypedRow
 from grader.sheet.names import Names
 from grader.sheet.saving import contents
 from grader.sheet.values import BadCell, parse_value, subjects
 from grader.tables.cells import folded, loose_id
-from grader.tables.table import Row, Table
+from grader.tables.table import CsvFile, Row
 
 _MOST_FAULTS = 10
 
@@ -55,7 +55,7 @@ def attempts_named(path: Path, student_ids: Collection[str]) -> dict[str, set[st
 
 class _Reader:
     def __init__(
-        self, table: Table, rubric: Rubric, students: Collection[str], attempts: dict[str, str]
+        self, table: CsvFile, rubric: Rubric, students: Collection[str], attempts: dict[str, str]
     ) -> None:
         self.table = table
         self.rubric = rubric
@@ -69,7 +69,7 @@ class _Reader:
             for column, heading in enumerate(table.header.cells)
             if column not in self.columns.values() and self.subjects.matches(heading)
         ]
-        self.marked: dict[tuple[str, str, str], Line] = {}
+        self.marked: dict[tuple[str, str, str], TypedRow] = {}
         self.sheet = Sheet()
 
     def add(self, row: Row) -> None:
@@ -90,12 +90,12 @@ class _Reader:
     def _cell(self, row: Row, heading: str) -> str:
         return row[self.columns.get(heading)]
 
-    def _line(self, row: Row) -> Line:
+    def _line(self, row: Row) -> TypedRow:
         student = self.students.find(self._cell(row, "student"))
         question = self._cell(row, "question")
         kind, subject = self.meanings[self.subjects.find(question)] if question else ("comment", "comment")
         value = parse_value(self._cell(row, "mark"), kind, subject, self.rubric)
-        line = Line(
+        line = TypedRow(
             row.number, student, kind, subject, value, self._cell(row, "comment"), self._cell(row, "details")
         )
         return replace(line, attempt=self._cell(row, "attempt").lower() or self.attempts.get(line.key, ""))

@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
 
-from grader.similarity.languages import Language
-from grader.similarity.statements import CLOSING, OPENING, Statement
+from grader.languages.language import Language
+from grader.similarity.statements import CLOSING, OPENING, Clause
 
 MEMBER_OF = frozenset([".", "$"])
 UPDATES = frozenset(["+=", "-=", "*=", "/=", "//=", "**=", "%=", "@=", "&=", "|=", "^="])
@@ -18,12 +18,12 @@ def is_name(token: str) -> bool:
     return token.replace(".", "_").isidentifier() and not token.lstrip(".")[:1].isdigit() and token != "."
 
 
-def starts_function(statement: Statement) -> bool:
+def starts_function(statement: Clause) -> bool:
     tokens = statement.tokens
     return tokens[0] in ("def", "function") or tokens[2:3] == ["function"]
 
 
-def trace(statements: list[Statement], language: Language) -> None:
+def trace(statements: list[Clause], language: Language) -> None:
     """Set `writes` and `live` on the statements of one file."""
     for statement in statements:
         statement.writes = _written(statement, language)
@@ -31,14 +31,14 @@ def trace(statements: list[Statement], language: Language) -> None:
         _mark_live(function, language)
 
 
-def _written(statement: Statement, language: Language) -> list[str]:
+def _written(statement: Clause, language: Language) -> list[str]:
     tokens = statement.tokens
     if starts_function(statement):
         return _header_names(tokens)
     if tokens[0] in ("for", "parfor"):
         end = next((i for i, token in enumerate(tokens) if token in ("in", "=")), 0)
         return [token for token in tokens[1:end] if is_name(token)]
-    if tokens[0] in language.keywords:
+    if tokens[0] in language.syntax.keywords:
         return []
     if tokens[1:3] in ([".", "append"], [".", "add"], [".", "extend"]):
         return tokens[:1]
@@ -71,9 +71,9 @@ def _assigned(tokens: list[str]) -> list[str]:
     return []
 
 
-def _functions(statements: list[Statement]) -> Iterator[list[Statement]]:
+def _functions(statements: list[Clause]) -> Iterator[list[Clause]]:
     """Each outermost function, and each stretch of code between them."""
-    group: list[Statement] = []
+    group: list[Clause] = []
     inside = False
     for statement in statements:
         ends = statement.level <= group[0].level if inside else starts_function(statement)
@@ -86,10 +86,10 @@ def _functions(statements: list[Statement]) -> Iterator[list[Statement]]:
         yield group
 
 
-def _reachable(statements: list[Statement]) -> dict[Statement, Statement | None]:
+def _reachable(statements: list[Clause]) -> dict[Clause, Clause | None]:
     """The statements that are not under `if False`, each with the first line of its block."""
-    parents: dict[Statement, Statement | None] = {}
-    blocks: list[Statement] = []
+    parents: dict[Clause, Clause | None] = {}
+    blocks: list[Clause] = []
     for statement in statements:
         while blocks and blocks[-1].level >= statement.level:
             blocks.pop()
@@ -103,7 +103,7 @@ def _never_runs(tokens: list[str]) -> bool:
     return tokens[0] in ("if", "while") and set(tokens[1:]) - _PUNCTUATION <= _NEVER
 
 
-def _mark_live(statements: list[Statement], language: Language) -> None:
+def _mark_live(statements: list[Clause], language: Language) -> None:
     """Work back from what has an effect to everything that it needs."""
     parents = _reachable(statements)
     writers = defaultdict(list)
@@ -119,7 +119,7 @@ def _mark_live(statements: list[Statement], language: Language) -> None:
     seen = set(needed)
     while needed:
         statement = needed.pop()
-        statement.live = statement.tokens[0] not in language.idle
+        statement.live = statement.tokens[0] not in language.syntax.idle
         more = [writer for name in statement.tokens if name in writers for writer in writers.pop(name)]
         if statement.live and (parent := parents[statement]):
             more.append(parent)

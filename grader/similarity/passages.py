@@ -4,7 +4,7 @@ from collections import defaultdict
 
 from grader.marks.results import Passage
 from grader.similarity.reading import Step
-from grader.similarity.statements import Statement
+from grader.similarity.statements import Clause
 
 MAX_PASSAGES = 20
 MIN_TOKENS = 25
@@ -71,7 +71,7 @@ def _size(steps: list[Step], matches: Matches) -> int:
     return sum(len(steps[i].statement.tokens) for i in matches)
 
 
-def _passage(ours: list[Statement], theirs: list[Statement]) -> Passage:
+def _passage(ours: list[Clause], theirs: list[Clause]) -> Passage:
     return Passage(
         files=(ours[0].chunk, theirs[0].chunk),
         first_lines=(ours[0].first_line, min(s.first_line for s in theirs)),

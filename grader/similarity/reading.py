@@ -4,9 +4,9 @@ import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
+from grader.languages.language import Language
 from grader.similarity.flow import MEMBER_OF, UPDATES, is_name, starts_function, trace
-from grader.similarity.languages import BY_RUNTIME, Language
-from grader.similarity.statements import Splitter, Statement
+from grader.similarity.statements import Clause, Splitter
 
 MAX_CHARACTERS = 200_000
 """Per student. The smallest scripts and cells are read first, so that a pasted data set hides nothing else."""
@@ -21,8 +21,7 @@ class Document:
     """The code of one file, whatever its form. Where it is cut into chunks changes no score."""
 
     name: str
-    runtime: str
-    """The one that runs it, which tells its language."""
+    language: Language
     chunks: Mapping[str, str]
     """In order, under the names that pages show: a script's one, or a notebook's cells."""
 
@@ -32,7 +31,7 @@ class Step:
     """A statement without its names."""
 
     document: str
-    statement: Statement
+    statement: Clause
     shape: int
     features: list[int]
 
@@ -49,7 +48,7 @@ def read(documents: Sequence[Document]) -> Reading:
     lengths = _lengths_to_read(documents)
     traced = []
     for document in sorted(documents, key=lambda document: document.name):
-        language = BY_RUNTIME[document.runtime]
+        language = document.language
         statements = []
         for name, text in document.chunks.items():
             reading.complete &= lengths[name] == len(text)
@@ -79,11 +78,11 @@ def _lengths_to_read(documents: Sequence[Document]) -> dict[str, int]:
 class _Codes(dict[str, int]):
     """A number for each token: one for all the student's names, another for all other names."""
 
-    def __init__(self, language: Language, statements: list[Statement]) -> None:
+    def __init__(self, language: Language, statements: list[Clause]) -> None:
         own_names = {name for statement in statements for name in statement.writes}
-        super().__init__(dict.fromkeys(own_names - language.keywords, _VARIABLE))
+        super().__init__(dict.fromkeys(own_names - language.syntax.keywords, _VARIABLE))
         self["("] = self[")"] = _OMITTED  # Spare ones can be added anywhere.
-        self.keywords = language.keywords
+        self.keywords = language.syntax.keywords
         self.functions = {name for s in statements if s.tokens[0] == "def" for name in s.tokens[1:2]}
 
     def __missing__(self, token: str) -> int:
@@ -97,7 +96,7 @@ def _spelled(token: str) -> int:
     return zlib.crc32(_SAME_AS.get(token, token).encode(errors="replace"))
 
 
-def _steps(document: str, statements: list[Statement], codes: _Codes) -> Iterator[Step]:
+def _steps(document: str, statements: list[Clause], codes: _Codes) -> Iterator[Step]:
     """A statement's features: its runs of four tokens, and where each variable that it uses came from."""
     origins: dict[str, int] = {}
     for statement in statements:

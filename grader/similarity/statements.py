@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from grader.similarity.languages import Language
+from grader.languages.language import Language
 
 OPENING = frozenset("([{")
 CLOSING = frozenset(")]}")
@@ -16,7 +16,7 @@ _BLOCK_ENDS = frozenset(["end", "endfor", "endwhile", "endif", "endswitch", "end
 
 
 @dataclass(slots=True, eq=False)
-class Statement:
+class Clause:
     tokens: list[str]
     chunk: str
     """The script or cell that its lines are counted in."""
@@ -39,7 +39,7 @@ class _Kinds(dict[str, int]):
         return self[token]
 
     def _kind(self, token: str) -> int:
-        blocks = self.language.blocks
+        blocks = self.language.syntax.blocks
         if token.isidentifier():
             return _FRESH_START if token in _NEVER_IN_BRACKETS[blocks] else _PLAIN
         if token[0] == "\n":
@@ -50,9 +50,9 @@ class _Kinds(dict[str, int]):
             return _OPEN
         if token in CLOSING:
             return _CLOSE
-        if token.startswith(self.language.comment):
+        if token.startswith(self.language.syntax.comment):
             return _COMMENT
-        if token.startswith(self.language.continuation):
+        if token.startswith(self.language.syntax.continuation):
             return _CONTINUATION
         if token not in ("'", ".'") and ('"' in token or "'" in token):
             return _STRING
@@ -63,16 +63,16 @@ class Splitter:
     """Reads one script or cell into `statements` and `comments`."""
 
     def __init__(self, chunk: str, text: str, language: Language) -> None:
-        self.statements: list[Statement] = []
+        self.statements: list[Clause] = []
         self.comments: list[str] = []
         self._chunk = chunk
-        self._blocks = language.blocks
+        self._blocks = language.syntax.blocks
         self._tokens: list[str] = []
         self._line = self._first_line = 1
         self._level = self._brackets = 0
         self._outer_brackets: list[int] = []
         kinds = _Kinds(language)
-        for token in language.token.findall(text):
+        for token in language.tokens(text):
             if kind := kinds[token]:
                 self._take(token, kind)
             else:
@@ -130,9 +130,7 @@ class Splitter:
         if self._tokens:
             level = self._level_by_keyword() if self._blocks == "end" else self._level
             if level is not None:
-                self.statements.append(
-                    Statement(self._tokens, self._chunk, self._first_line, self._line, level)
-                )
+                self.statements.append(Clause(self._tokens, self._chunk, self._first_line, self._line, level))
             self._tokens = []
         self._first_line = self._line
 

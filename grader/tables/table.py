@@ -38,7 +38,7 @@ class Row:
 
 
 @dataclass
-class Table:
+class CsvFile:
     rows: list[Row]
     header: Row
     separator: str = ","
@@ -88,7 +88,7 @@ def read_bytes(path: Path) -> bytes:
     return data
 
 
-def parse_table(data: bytes, name: str, is_header: Callable[[list[str]], bool]) -> Table | None:
+def parse_table(data: bytes, name: str, is_header: Callable[[list[str]], bool]) -> CsvFile | None:
     """The separator is the one that makes a header of one of the first rows. None if there is none."""
     encoding = _encoding(data)
     text = data.decode(encoding)
@@ -100,7 +100,7 @@ def parse_table(data: bytes, name: str, is_header: Callable[[list[str]], bool]) 
         if header := next((row for row in start if is_header(row.cells)), None):
             rows = list(_rows(text, len(bom), separator))
             _check_quotes(rows[header.number :], name)
-            return Table(rows, rows[header.number - 1], separator, encoding, bom)
+            return CsvFile(rows, rows[header.number - 1], separator, encoding, bom)
     return None
 
 

@@ -1,1 +1,22 @@
-"""Values as bytes."""
+"""The kinds of value. Each fits, compares, describes, writes and generates its own."""
+
+from grader.values.array import Array
+from grader.values.kind import register
+from grader.values.other import Anything, Function, Nothing, Opaque
+from grader.values.record import Dict
+from grader.values.scalar import Scalar
+from grader.values.sequence import Sequence
+from grader.values.table import Series, Table
+from grader.values.text import String
+
+register(Scalar)
+register(Array)
+register(String)
+register(Sequence)
+register(Dict)
+register(Table)
+register(Series)
+register(Anything)
+register(Nothing)
+register(Function)
+register(Opaque)

@@ -4,29 +4,28 @@ import contextlib
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
 from grader.course.assignment import RECORD, Loaded, open_assignment
 from grader.course.parallel import run_tasks
-from grader.course.station import Options, Station, reseeded, setup_for
-from grader.course.suites import obtain_suites
+from grader.course.setup import Options, reseeded, setup_for
+from grader.course.suites import find_or_build_suites
 from grader.errors import RubricError
-from grader.examine.plan import Planner
+from grader.evaluation.evaluate import findings_of
+from grader.evaluation.grading import Grading, Setup
+from grader.evaluation.plan import Planner
 from grader.lms.download import open_download
-from grader.marks.tally import tally
+from grader.marks.score import score
 from grader.reports.console import say
 from grader.reports.terminal import announce_building, points
 from grader.rubric.document import Document
 from grader.rubric.load import read
 from grader.rubric.model import Section
 from grader.text import printable
-from grader.verify import trials
-
-Line = trials.Line
+from grader.verify.trials import Observation, try_question, try_solutions
 
 
 @dataclass(frozen=True)
-class Record(Section):
+class Expectations(Section):
     """What the instructor expects, from the file beside the reference."""
 
     samples: str | None = None
@@ -38,62 +37,71 @@ def verify(rubric: Path, options: Options, seeds: int) -> bool:
     """Print a line for each check, and say whether all passed."""
     faults = 0
     with open_assignment(rubric) as loaded:
-        for passed, text in _checks(loaded, _record(loaded.reference_path / RECORD), options, seeds):
-            say(printable(f"{'ok    ' if passed else 'FAULT '}{text}"))
-            faults += not passed
+        for observation in _observations(loaded, options, seeds):
+            label = "ok    " if observation.passed else "FAULT "
+            say(printable(label + observation.text))
+            faults += not observation.passed
     say(f"\n{faults} fault(s) found." if faults else "\nThe rubric is clean.")
     return not faults
 
 
-def _record(path: Path) -> Record:
+def _expectations(path: Path) -> Expectations:
     if not path.exists():
-        return Record()
+        return Expectations()
     document = Document(path)
     try:
-        return read(Record, document.data or {})
+        return read(Expectations, document.data or {})
     except RubricError as error:
         raise document.locate(error) from None
 
 
-def _checks(loaded: Loaded, record: Record, options: Options, seeds: int) -> Iterator[Line]:
+def _observations(loaded: Loaded, options: Options, seeds: int) -> Iterator[Observation]:
+    expected = _expectations(loaded.reference_path / RECORD)
     setup = setup_for(loaded, options)
-    names = [name for name, question in loaded.assignment.rubric.questions.items() if not question.manual]
-    with contextlib.closing(Station(setup)) as station:
-        obtain_suites(station, options.jobs, building=announce_building)
-        tasks: list[tuple[str, tuple[Any, ...]]] = [
-            (name, (name, record.survivors.get(name, {}))) for name in names
+    names = list(loaded.assignment.rubric.automatic)
+    with contextlib.closing(Grading(setup)) as grading:
+        find_or_build_suites(grading, options.jobs, announce=announce_building)
+        tasks = [(name, (name, expected.survivors.get(name, {}))) for name in names]
+        done = dict(run_tasks(grading, try_question, tasks, options.jobs))
+        for name in names:
+            yield from done[name]
+        if expected.samples:
+            yield from _samples(grading, loaded.reference_path / expected.samples, expected.marks, options)
+    for step in range(1, seeds):
+        yield from _with_another_seed(setup, step, options)
+
+
+def _with_another_seed(setup: Setup, step: int, options: Options) -> list[Observation]:
+    rubric = setup.assignment.rubric
+    assert rubric.seed is not None
+    with contextlib.closing(Grading(reseeded(setup, rubric.seed + step))) as grading:
+        find_or_build_suites(grading, options.jobs)
+        done = dict(
+            run_tasks(grading, try_solutions, [(name, (name,)) for name in rubric.automatic], options.jobs)
+        )
+    faults = []
+    for name in rubric.automatic:
+        faults += [
+            Observation(False, f"{each.text} (with seed + {step})") for each in done[name] if not each.passed
         ]
-        done = dict(run_tasks(station, trials.try_question, tasks, options.jobs))
-        yield from (line for name in names for line in done[name])
-        if record.samples:
-            yield from _samples(station, loaded.reference_path / record.samples, record.marks, options)
-    for seed in range(1, seeds):
-        with contextlib.closing(
-            Station(reseeded(setup, (setup.assignment.rubric.seed or 0) + seed))
-        ) as station:
-            obtain_suites(station, options.jobs)
-            done = dict(
-                run_tasks(station, trials.try_solutions, [(name, (name,)) for name in names], options.jobs)
-            )
-            faults = [
-                (False, f"{text} (with seed + {seed})") for name in names for ok, text in done[name] if not ok
-            ]
-            yield from faults or [
-                (True, f"with seed + {seed}: the reference, the variants and constants likewise")
-            ]
+    return faults or [
+        Observation(True, f"with seed + {step}: the reference, the variants and constants likewise")
+    ]
 
 
-def _samples(station: Station, folder: Path, marks: dict[str, float], options: Options) -> Iterator[Line]:
-    planner = Planner(station.assignment, station.runtimes, options.runtime)
+def _samples(
+    grading: Grading, folder: Path, marks: dict[str, float], options: Options
+) -> Iterator[Observation]:
+    planner = Planner(grading, options.runtime)
     with open_download(folder) as download:
         tasks = [(entry.id, (planner.plan(entry.read()),)) for entry in download.entries]
-    found = dict(run_tasks(station, Station.examine, tasks, options.jobs))
+    found = dict(run_tasks(grading, findings_of, tasks, options.jobs))
     for student in sorted(found.keys() | marks.keys()):
         if student not in found:
-            yield False, f"{student}: marks are recorded, but there is no such sample"
+            yield Observation(False, f"{student}: marks are recorded, but there is no such sample")
             continue
-        earned = tally(student, found[student], station.assignment.rubric).points_so_far
-        recorded = (
-            "" if earned == marks.get(student) else f", but {RECORD} records {marks.get(student, 'nothing')}"
-        )
-        yield not recorded, f"{student} earns {points(earned)}{recorded}"
+        earned = score(found[student], grading.rubric).points_so_far
+        text = f"{student} earns {points(earned)}"
+        if earned != marks.get(student):
+            text += f", but {RECORD} records {marks.get(student, 'nothing')}"
+        yield Observation(earned == marks.get(student), text)

@@ -7,9 +7,9 @@ import sys
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from grader.confinement.policy import Sandbox
-from grader.confinement.probe import probe
+from grader.confinement.launcher import Launcher
 from grader.errors import GraderError
+from grader.languages.notebooks import language_of
 from grader.workers.runtime import Runtime
 
 _CLASSES = {
@@ -27,6 +27,12 @@ def runtime_class(name: str) -> type[Runtime]:
     module, _, attribute = _CLASSES[name].rpartition(".")
     found: type[Runtime] = getattr(importlib.import_module(f"grader.workers.{module}"), attribute)
     return found
+
+
+def runtime_for(file: str, data: bytes, runtimes: Sequence[str]) -> str | None:
+    """The first of `runtimes` that runs the language that the file is in."""
+    language = language_of(file, data)
+    return next((name for name in runtimes if runtime_class(name).language is language), None)
 
 
 def cache_folder() -> Path:
@@ -56,21 +62,23 @@ class Runtimes:
     """Opens each runtime when it is first needed, and only if its confinement holds."""
 
     def __init__(
-        self, interpreters: Mapping[str, str], packages: Mapping[str, Sequence[str]], sandbox: Sandbox
+        self, interpreters: Mapping[str, str], packages: Mapping[str, Sequence[str]], launcher: Launcher
     ) -> None:
-        self._interpreters, self._packages, self._sandbox = interpreters, packages, sandbox
+        self._interpreters = interpreters
+        self._packages = packages
+        self._launcher = launcher
         self.opened: dict[str, Runtime] = {}
 
     def __getitem__(self, name: str) -> Runtime:
         if name not in self.opened:
             packages = self._packages.get(name, ())
-            self.opened[name] = runtime_class(name)(self._interpreter(name), packages, self._sandbox)
+            self.opened[name] = runtime_class(name)(self._interpreter(name), packages, self._launcher)
             self.probe()
         return self.opened[name]
 
     def probe(self) -> None:
         for runtime in self.opened.values():
-            probe(self._sandbox, runtime.view, runtime.installation.needed)
+            self._launcher.probe(runtime.view, runtime.installation.needed)
 
     def _interpreter(self, name: str) -> str:
         if chosen := self._interpreters.get(name):

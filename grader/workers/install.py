@@ -9,7 +9,7 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from grader.confinement.policy import Sandbox
+from grader.confinement.unconfined import Unconfined
 from grader.errors import GraderError
 from grader.files import holds_something, write_whole
 from grader.workers.catalogue import NAMES, find_interpreter, install_folder, runtime_class
@@ -81,7 +81,7 @@ def describe_runtimes() -> Iterator[str]:
         if not (interpreter := find_interpreter(name)):
             yield f"{name:10} missing; to install it: grader runtime install {name}"
             continue
-        with contextlib.closing(runtime_class(name)(interpreter, (), Sandbox(enforced=False))) as runtime:
+        with contextlib.closing(runtime_class(name)(interpreter, (), Unconfined())) as runtime:
             try:
                 yield f"{name:10} {runtime.installation.version}  ({interpreter})"
             except GraderError as error:

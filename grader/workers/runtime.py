@@ -1,4 +1,4 @@
-"""The interface that each language implements."""
+"""The interface of a runtime, and what crosses it."""
 
 import functools
 from abc import ABC, abstractmethod
@@ -7,11 +7,19 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, ClassVar
 
-from grader.confinement.policy import Sandbox, View
+from grader.confinement.launcher import Launcher, Room
 from grader.confinement.process import Process
+from grader.confinement.view import View
+from grader.languages.language import Language
 from grader.marks.findings import Place, Verdict
 from grader.rubric.model import Limits
-from grader.values import wire
+from grader.values.kind import encode
+
+Uses = list[tuple[str, Place]]
+"""Outside names, and kinds of loop, each with a place where the code uses it."""
+
+_MOST_QUESTIONS = 100
+"""For the backstop on the CPU time of a worker that serves all of a submission's questions."""
 
 
 @dataclass(frozen=True)
@@ -47,6 +55,8 @@ class Source:
 
 @dataclass
 class Fault:
+    """Why a request gave no result."""
+
     verdict: Verdict
     message: str
     trace: list[Place] = field(default_factory=list)
@@ -70,22 +80,27 @@ class Installation:
 
 
 class Runtime(ABC):
+    """One interpreter of one language: how to lay a program out for it, start it, and read its errors.
+
+    Its worker speaks the protocol in `worker.py`. One instance serves every worker of a process, and may keep
+    interpreters warm until it is closed.
+    """
+
     name: ClassVar[str]
+    language: ClassVar[Language]
     suffixes: ClassVar[tuple[str, ...]]
+    """The forms of file that it runs."""
     commands: ClassVar[tuple[str, ...]]
     """What the interpreter is called on PATH, and in the `bin` of a conda environment."""
-    first_index: ClassVar[int] = 0
-    loose_shapes: ClassVar[bool] = False
-    """The language does not tell a scalar from one entry, a vector from a column, or integers from doubles."""
     shares_process: ClassVar[bool] = False
     """Starting is slow, so a submission's questions share a worker and only failures are run alone."""
     stands_in: ClassVar[bool] = False
     """It is a slower substitute for the interpreter that students use."""
 
-    def __init__(self, interpreter: str, packages: Sequence[str], sandbox: Sandbox) -> None:
+    def __init__(self, interpreter: str, packages: Sequence[str], launcher: Launcher) -> None:
         self.interpreter = interpreter
         self.packages = packages
-        self.sandbox = sandbox
+        self.launcher = launcher
 
     @classmethod
     @abstractmethod
@@ -107,52 +122,39 @@ class Runtime(ABC):
 
     @functools.cached_property
     def view(self) -> View:
-        return self.sandbox.view(self.installation.readable)
+        return self.launcher.view(self.installation.readable)
+
+    def room(self, folder: Path, limits: Limits) -> Room:
+        return Room(folder, self.view, limits, _MOST_QUESTIONS if self.shares_process else 1)
 
     @abstractmethod
     def prepare(self, program: Program) -> Source: ...
 
     @abstractmethod
-    def launch(self, source: Source, folder: Path, limits: Limits) -> Process:
-        """Start a confined process in `folder` that will send "confined" and then serve requests."""
+    def launch(self, source: Source, room: Room) -> Process:
+        """Have the launcher start a process that will send "confined" and then serve requests."""
 
     @abstractmethod
-    def names_used(
-        self, program: Program, function: str, skipped: Sequence[str] = ()
-    ) -> list[tuple[str, Place]]:
-        """The outside names that `function` can reach other than through the `skipped` functions. Nothing is run."""
-
-    @abstractmethod
-    def literal(self, value: Any) -> str:
-        """The value as code that can be pasted."""
-
-    @abstractmethod
-    def starter(
-        self, function: str, arguments: Sequence[str], outputs: Sequence[str], notes: Sequence[str]
-    ) -> str:
-        """An empty function for students to fill in, with `notes` as its comment."""
+    def names_used(self, program: Program, function: str, skipped: Sequence[str] = ()) -> Uses:
+        """What `function` can reach, other than through the `skipped` functions. None of the code is run."""
 
     @abstractmethod
     def body(self, text: str) -> list[str]:
         """A file's statements outside its functions, without comments or spacing."""
 
-    def call(self, function: str, arguments: Mapping[str, Any]) -> str:
-        """A call as code that can be pasted."""
-        return f"{function}({', '.join(map(self.literal, arguments.values()))})"
-
     def pack(self, calls: Sequence[Sequence[Any]]) -> bytes:
         """The `calls` of a call request, as one wire value. Packed once for the whole class."""
-        return wire.encode([list(arguments) for arguments in calls])
+        return encode([list(arguments) for arguments in calls])
 
-    def overlay(self, base: str, changes: str) -> str:
-        """The code of `base` with the definitions in `changes` taking the place of its own."""
-        return f"{base}\n{changes}"
+    def encode(self, value: Any) -> bytes:
+        """Any other value that is sent to a worker."""
+        return encode(value)
 
     def explain(self, fault: Fault, source: Source) -> Fault:
-        """Add what this language knows about an error: a hint, a review flag, or that the fault is ours."""
+        """Add what this runtime knows about an error: a hint, a review flag, or that the fault is ours."""
         return fault
 
-    def toolboxes_used(self, program: Program, function: str) -> list[tuple[str, Place]]:
+    def toolboxes_used(self, program: Program, function: str) -> Uses:
         """Calls that `function` can reach of add-ons that are sold apart, each as "name (its toolbox)"."""
         return []
 

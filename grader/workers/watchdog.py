@@ -5,7 +5,13 @@ import threading
 import time
 
 from grader.confinement.confine import LINUX
-from grader.confinement.policy import INTERPRETER_BYTES, MEGABYTE, MOST_THREADS, SCRATCH_BYTES, SCRATCH_FILES
+from grader.confinement.launcher import (
+    INTERPRETER_BYTES,
+    MEGABYTE,
+    MOST_THREADS,
+    SCRATCH_BYTES,
+    SCRATCH_FILES,
+)
 from grader.confinement.process import Process
 from grader.confinement.scratch import Scratch
 from grader.confinement.usage import Activity, Nameless, Usage

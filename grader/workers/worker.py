@@ -1,6 +1,6 @@
 """The grader's end of a conversation with one program in one confined process.
 
-Every message is a frame of `guest.wire`. The worker first sends "confined". Then:
+Every message is a frame of `values.wire`. The worker first sends "confined". Then:
 
     ("load", {..., "seed", "output_limit"})     one reply; the runtime's `prepare` gives the other keys
     ("call", {"function", "outputs", "seeds", "salt", "echo", "calls"})
@@ -19,7 +19,6 @@ functions that do exist), memory and output. The last four end a request at once
 """
 
 import contextlib
-import os
 import tempfile
 import time
 from collections.abc import Callable, Iterator, Sequence
@@ -29,12 +28,12 @@ from types import TracebackType
 from typing import Any
 
 from grader.confinement.interrupts import held
+from grader.confinement.launcher import MEGABYTE
 from grader.confinement.lifeline import Lifeline
-from grader.confinement.policy import MEGABYTE
-from grader.confinement.scratch import Scratch
 from grader.errors import WorkerError
 from grader.marks.findings import Place
 from grader.rubric.model import Limits
+from grader.values import kind as values
 from grader.values import wire
 from grader.workers.budget import Budget
 from grader.workers.replies import Outcome, Replies, death
@@ -48,6 +47,7 @@ _STARTING = Limits(cpu=60)
 _SMALL_REPLIES = 8 * MEGABYTE
 _LONGEST_PAUSE = 0.02
 _SMALL_REPLY = 1000
+_VALUE_REPLY = wire.tuple_start(3, "value")
 
 
 @dataclass(frozen=True)
@@ -72,10 +72,18 @@ class _TooLarge(Exception):
 
 
 class Worker:
+    """One process that holds one program. It starts at once, and lives until it is closed or breaks a limit.
+
+    Nothing that it sends is trusted: a reply that is too large or malformed ends it, with a fault.
+    """
+
     def __init__(
         self, runtime: Runtime, source: Source, limits: Limits, answer: Answerer | None = None
     ) -> None:
-        self.runtime, self.source, self.limits, self._answer = runtime, source, limits, answer
+        self.runtime = runtime
+        self.source = source
+        self.limits = limits
+        self._answer = answer
         self.alive = False
         self.budget: Budget | None = None
         """What its requests are charged to. Without one, each request may take `total_cpu`."""
@@ -83,7 +91,7 @@ class Worker:
         self._room = _SMALL_REPLIES
         self._pause = 0.0
         self._replies = Replies(runtime, source)
-        self._scratch = Scratch(runtime.sandbox.other_user)
+        self._scratch = runtime.launcher.scratch()
         self._folder = self._scratch.path
         try:
             self._start()
@@ -102,7 +110,7 @@ class Worker:
                     raise WorkerError(
                         f"The disk that holds {tempfile.gettempdir()} is full. Free some space."
                     )
-        self._process = self.runtime.launch(self.source, self._folder, self.limits)
+        self._process = self.runtime.launch(self.source, self.runtime.room(self._folder, self.limits))
         size = sum(map(len, files.values())) + 4096 * len(folders)
         with held():
             self._lifeline = Lifeline(self._process.pid)
@@ -133,7 +141,7 @@ class Worker:
 
     def request(self, operation: str, body: dict[str, Any]) -> Outcome:
         """Send a request that has one reply."""
-        return next(self._exchange(wire.encode((operation, body)), 1, _SMALL_REPLIES, ""))
+        return next(self._exchange(self.runtime.encode((operation, body)), 1, _SMALL_REPLIES, ""))
 
     def scan(self, body: dict[str, Any], entry: str) -> list[tuple[str, Place]]:
         """The names that a function can reach. The reply lists each with its file and line."""
@@ -144,11 +152,15 @@ class Worker:
 
     def call(self, calls: Calls) -> Iterator[Outcome]:
         """An outcome for each call, up to the first fatal one. To stop early, close the worker."""
-        seeds = list(calls.seeds) if calls.seeds else None
-        body = {"function": calls.function, "outputs": calls.outputs, "seeds": seeds, "salt": calls.salt}
-        head = wire.encode(("call", body | {"echo": calls.echo, "calls": None}))
-        # The packed calls take the place of that last None.
-        return self._exchange(head[:-1] + calls.packed, calls.count, calls.reply_bytes, calls.function)
+        body = {
+            "function": calls.function,
+            "outputs": calls.outputs,
+            "seeds": list(calls.seeds) if calls.seeds else None,
+            "salt": calls.salt,
+            "echo": calls.echo,
+            "calls": wire.Encoded(calls.packed),
+        }
+        return self._exchange(wire.encode(("call", body)), calls.count, calls.reply_bytes, calls.function)
 
     def _exchange(self, request: bytes, replies: int, room: int, function: str) -> Iterator[Outcome]:
         self._room = room
@@ -157,11 +169,12 @@ class Worker:
         self._watchdog.serving = True
         start = time.monotonic()
         for number in range(replies):
-            # Waking for each small reply costs more than its call, so sleep through half of what is left.
-            small = number and room - self._room < number * _SMALL_REPLY and not self._answer
-            self._pause = (
-                (time.monotonic() - start) * min(2, (replies - 1 - number) / number / 2) if small else 0
-            )
+            self._pause = 0.0
+            are_small = room - self._room < number * _SMALL_REPLY
+            if are_small and not self._answer:
+                # Waking for each small reply costs more than its call, so sleep through half of what is left.
+                share_left = (replies - 1 - number) / number
+                self._pause = (time.monotonic() - start) * min(2, share_left / 2)
             outcome = self._next(b"" if number else request, function)
             fatal = bool(outcome.fault and outcome.fault.fatal)
             if fatal or number == replies - 1:
@@ -182,7 +195,7 @@ class Worker:
                     if kind != "value" and body["kind"] in ("memory", "output"):
                         self._end()
                     return outcome
-                self._send(wire.encode(self._ask(**body)))
+                self._send(self.runtime.encode(self._ask(**body)))
         except _Ended:
             fault = None
         except _TooLarge:
@@ -222,21 +235,17 @@ class Worker:
         self._fill(end)
         message = bytes(memoryview(self._buffer)[4:end])
         del self._buffer[:end]
-        if message.startswith(wire.VALUE_REPLY):  # nearly every one, so its start is not decoded each time
-            return "value", *wire.decode_rest(message, len(wire.VALUE_REPLY), 2)
-        return wire.decode(message)
+        if message.startswith(_VALUE_REPLY):  # nearly every one, so its start is not decoded each time
+            return "value", *wire.decode_rest(message, len(_VALUE_REPLY), 2, values.unpack)
+        return values.decode(message)
 
     def _fill(self, size: int) -> None:
         while len(self._buffer) < size:
             if self._pause and not self._buffer:
                 time.sleep(min(self._pause, _LONGEST_PAUSE))
             self._watchdog.waiting = True
-            try:
-                data = (
-                    os.read(self._process.reader, 1 << (16 if size < 1 << 20 else 20)) if self.alive else b""
-                )
-            except OSError:
-                data = b""
+            most = 1 << 16 if size < MEGABYTE else MEGABYTE
+            data = self._process.read(most) if self.alive else b""
             self._watchdog.waiting = False
             if not data:
                 raise _Ended

@@ -2,11 +2,11 @@
 
 import numpy as np
 import pytest
+from grader.suite.scripts import Scripts
 
 from grader.languages.matlab.outline import overlay
-from grader.suite.scripts import Scripts
-from tests.octave.interpreters import INTERPRETERS
 from tests.support import ROOT, files_in, grade, grader, write
+from tests.workers.octave.interpreters import INTERPRETERS
 
 RUBRIC = ROOT / "rubrics" / "classifiers.yaml"
 REFERENCE = ROOT / "reference" / "classifiers"

@@ -4,10 +4,10 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from grader.confinement.policy import Sandbox
 
 from benchmarks.multi_instance_seeds import FAULTS, RIGHT, misjudged, station_for
 from benchmarks.musk import Musk, mil
-from grader.confinement.policy import Sandbox
 from grader.rubric.model import Limits
 from grader.workers.catalogue import Runtimes, find_interpreter
 from grader.workers.runtime import Program
@@ -110,14 +110,14 @@ def test_the_reference_agrees_with_r(musk, in_r, metric):
 
 
 @pytest.fixture(scope="module")
-def station():
-    with station_for(None) as station:
-        yield station
+def grading():
+    with station_for(None) as grading:
+        yield grading
 
 
 @pytest.mark.parametrize("title", RIGHT | FAULTS)
-def test_right_solutions_keep_their_marks_and_faults_are_named(station, title):
+def test_right_solutions_keep_their_marks_and_faults_are_named(grading, title):
     solution = (RIGHT | FAULTS)[title]
     if solution.sample in ("r-packages", "markdown") and not find_interpreter("r"):
         pytest.skip("R is missing")
-    assert misjudged(station, solution) == ""
+    assert misjudged(grading, solution) == ""

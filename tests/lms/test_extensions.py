@@ -4,9 +4,9 @@ from datetime import datetime, timedelta
 from types import SimpleNamespace
 
 import pytest
+from grader.sheet.apply import apply
 
 from grader.rubric.model import Late
-from grader.sheet.apply import apply
 from grader.sheet.model import Line, Sheet
 from tests.lms.samples import RIGHT, download, result
 

@@ -5,11 +5,13 @@ from dataclasses import dataclass
 
 from grader.course.assignment import open_assignment
 from grader.course.parallel import run_tasks
-from grader.course.station import Options, Station, reseeded, setup_for
+from grader.course.setup import Options, reseeded, setup_for
 from grader.course.suites import obtain_suites
-from grader.examine.plan import Planner
+from grader.evaluation.evaluate import findings_of
+from grader.evaluation.grading import Grading
+from grader.evaluation.plan import Planner
 from grader.intake.model import Submission
-from grader.marks.tally import tally
+from grader.marks.score import score
 from tests.support import BOOSTING, CORPUS, files_in
 
 
@@ -24,15 +26,15 @@ class Measured:
 def measure(seed, jobs=1):
     with open_assignment(BOOSTING) as loaded:
         setup = setup_for(loaded, Options(), [CORPUS])
-        with contextlib.closing(Station(reseeded(setup, setup.assignment.rubric.seed + seed))) as station:
-            obtain_suites(station, jobs)
-            planner = Planner(station.assignment, station.runtimes)
+        with contextlib.closing(Grading(reseeded(setup, setup.assignment.rubric.seed + seed))) as grading:
+            obtain_suites(grading, jobs)
+            planner = Planner(grading)
             files = {folder.name: files_in(folder) for folder in sorted((CORPUS / "right").iterdir())}
             for path in sorted(CORPUS.glob("bugs/*/*.py")):
                 files[f"{path.parent.name}/{path.stem}"] = {f"{path.parent.name}.py": path.read_bytes()}
             tasks = ((name, (planner.plan(Submission(name, each)),)) for name, each in files.items())
-            found = run_tasks(station, Station.examine, tasks, jobs)
-            results = {name: tally(name, findings, station.assignment.rubric) for name, findings in found}
+            found = run_tasks(grading, findings_of, tasks, jobs)
+            results = {name: score(name, findings, grading.assignment.rubric) for name, findings in found}
     return Measured(
         {name: result for name, result in results.items() if "/" not in name},
         {

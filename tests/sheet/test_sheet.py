@@ -4,11 +4,11 @@ from dataclasses import replace
 from datetime import datetime
 
 import pytest
+from grader.sheet.apply import apply
 
 from grader.errors import GraderError
 from grader.marks.results import Penalty, QuestionMark, StudentResult
 from grader.rubric.model import Late, Question, Rubric
-from grader.sheet.apply import apply
 from grader.sheet.prefill import prefill
 from grader.sheet.read import read_sheet
 from grader.sheet.saving import fingerprint

@@ -4,9 +4,9 @@ import json
 import re
 
 import pytest
+from grader.similarity.languages import BY_RUNTIME
 
 from grader.similarity.compare import rank
-from grader.similarity.languages import BY_RUNTIME
 from grader.similarity.reading import MAX_CHARACTERS, Document
 from grader.workers.catalogue import NAMES, find_interpreter
 

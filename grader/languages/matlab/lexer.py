@@ -26,6 +26,7 @@ _TOKEN = re.compile(
 _CHARACTERS = re.compile(r"'(?:[^'\n]|'')*'")
 _WORDS = re.compile(r"""[ \t]+(?=[\w'"]|-[A-Za-z])((?:'[^'\n]*'|"[^"\n]*"|[^\n,;%])+)""")
 _BLOCK_COMMENT = re.compile(r"[^\S\n]*[%#]([{}])[^\S\n]*")
+_COMMENT_LINE = re.compile(r"^%.*", re.MULTILINE)
 _FUNCTION_LINE = re.compile(r"[^\S\n]*function\b")
 _ARGUMENTS_LINE = re.compile(r"[ \t]*(\(\s*[A-Z]\w[\w, ]*\)[ \t]*)?(?:[\n%;,]|$)")
 
@@ -64,16 +65,25 @@ class Statement:
 
 
 def statements(text: str) -> list[Statement]:
-    return _Lexer(_without_block_comments(text)).run()
+    return statements_and_comments(text)[0]
 
 
-def _without_block_comments(text: str) -> str:
-    lines, depth = [], 0
+def statements_and_comments(text: str) -> tuple[list[Statement], list[str]]:
+    lexer = _Lexer(_as_line_comments(text))
+    return lexer.run(), lexer.comments
+
+
+def _as_line_comments(text: str) -> str:
+    """Each line of a block comment becomes a comment of its own."""
+    lines = []
+    depth = 0
     for line in text.split("\n"):
         mark = _BLOCK_COMMENT.fullmatch(line)
-        lines.append("%" if depth or mark else line)
         if mark:
             depth = depth + 1 if mark[1] == "{" else max(0, depth - 1)
+            lines.append("%")
+        else:
+            lines.append(f"% {line}" if depth else line)
     return "\n".join(lines)
 
 
@@ -81,11 +91,13 @@ class _Lexer:
     def __init__(self, text: str) -> None:
         self.text, self.at, self.line, self.spaced = text, 0, 1, False
         self.done: list[Statement] = []
+        self.comments: list[str] = []
         self.current = Statement()
         self.brackets: list[tuple[Token, bool]] = []
         """Each open bracket, and whether it holds an anonymous function's parameters."""
         self.declaring = False
-        self.renamed = set(re.findall(_FREE_IN_MATLAB + r"[ \t]*=(?!=)", text))
+        code = _COMMENT_LINE.sub("", text)
+        self.renamed = set(re.findall(_FREE_IN_MATLAB + r"[ \t]*=(?!=)", code))
 
     def run(self) -> list[Statement]:
         while match := _TOKEN.match(self.text, self.at):
@@ -93,6 +105,8 @@ class _Lexer:
             if kind == "newline":
                 self._newline()
             elif kind in ("space", "comment", "continuation"):
+                if kind == "comment":
+                    self.comments.append(text)
                 self.line += text.count("\n")
                 self.spaced = True
             elif text in ",;" and not self.brackets:

@@ -1,89 +1,79 @@
-"""Values as MATLAB code: for a student to paste, and for a worker to read quickly."""
+"""Values as MATLAB code."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
 from numpy.typing import NDArray
 
-from grader.values.wire import Provided, Unknown
+from grader.values.frame import Frame
+from grader.values.kind import write
+from grader.values.notation import Notation
 
 Array = NDArray[Any]
 
 
-def literal(value: Any) -> str:
-    return _code(value, _spelled_out)
+class MatlabNotation(Notation):
+    def nothing(self) -> str:
+        return "[]"
 
+    def number(self, value: complex) -> str:
+        if isinstance(value, bool):
+            return str(value).lower()
+        if isinstance(value, complex):
+            return f"complex({self.number(value.real)}, {self.number(value.imag)})"
+        if isinstance(value, int) and value.bit_length() > 1024:
+            return "Inf" if value > 0 else "-Inf"
+        return repr(value).removesuffix(".0").replace("inf", "Inf").replace("nan", "NaN")
 
-def packed(value: Any) -> tuple[str, Array]:
-    """Code for the value, and the vector `d` that it takes arrays from: Octave parses numbers slowly."""
-    data: list[Array] = [np.zeros(0)]
-    size = 0
+    def text(self, value: str) -> str:
+        return quote(value)
 
-    def slice_of_data(array: Array) -> str:
-        nonlocal size
-        if array.dtype.kind == "c":
-            return f"complex({slice_of_data(array.real)},{slice_of_data(array.imag)})"
-        data.append(array.ravel("F"))
-        size += array.size
-        entries = f"d({size - array.size + 1}:{size})"
-        if array.shape[1:] != (1,) or not array.size:
-            entries = f"reshape({entries},{_listed(array.shape)})"
-        return f"({entries}~=0)" if array.dtype.kind == "b" else entries
+    def array(self, value: Array) -> str:
+        """A vector is a column."""
+        return self.matrix(value[:, None] if value.ndim == 1 else value)
 
-    return _code(value, slice_of_data), np.concatenate(data, dtype=float)
+    def matrix(self, value: Array) -> str:
+        if value.dtype.kind == "b":
+            return f"logical({self.matrix(value.astype(int))})"
+        if not value.size:
+            return f"zeros({listed(value.shape)})"
+        if value.ndim > 2:
+            return f"reshape({self.matrix(value.reshape(1, -1, order='F'))}, {listed(value.shape)})"
+        rows = "; ".join(" ".join(map(self.number, row)) for row in value.tolist())
+        return rows if value.size == 1 else f"[{rows}]"
+
+    def sequence(self, container: type, items: list[str]) -> str:
+        return "{" + ", ".join(items) + "}"
+
+    def mapping(self, items: dict[Any, str]) -> str:
+        fields = []
+        for key, item in items.items():
+            # A cell goes in braces, since `struct` would spread it over an array of structs.
+            fields += [quote(str(key)), f"{{{item}}}" if item.startswith("{") else item]
+        return f"struct({', '.join(fields)})"
+
+    def function(self, name: str) -> str:
+        return "@" + name.rpartition(".")[2]
+
+    def table(self, value: Frame) -> str:
+        """Only to be read: it shows what a result should hold."""
+        columns = {
+            name: write(column.entries, self) for name, column in zip(value.names, value.columns, strict=True)
+        }
+        return self.mapping(columns)
+
+    def series(self, value: Frame) -> str:
+        return write(value.columns[0].entries, self)
 
 
 def quote(text: str) -> str:
-    pieces = [
-        f"char({ord(piece)})" if number % 2 else "'" + piece.replace("'", "''") + "'"
-        for number, piece in enumerate(re.split(r"([\x00-\x1f])", text))
-    ]
+    pieces = []
+    for number, piece in enumerate(re.split(r"([\x00-\x1f])", text)):
+        is_control = number % 2
+        pieces.append(f"char({ord(piece)})" if is_control else "'" + piece.replace("'", "''") + "'")
     return pieces[0] if len(pieces) == 1 else f"[{', '.join(pieces)}]"
 
 
-def _code(value: Any, array: Callable[[Array], str]) -> str:
-    if isinstance(value, np.ndarray) and value.ndim:
-        return array(value[:, None] if value.ndim == 1 else value)
-    if isinstance(value, np.ndarray | np.generic):
-        return _code(value.item(), array)
-    if isinstance(value, dict):
-        # In braces, since `struct` would spread a cell over an array of structs.
-        fields = {
-            quote(str(key)): [item] if isinstance(item, list | tuple) else item for key, item in value.items()
-        }
-        return f"struct({', '.join(f'{key}, {_code(item, array)}' for key, item in fields.items())})"
-    if isinstance(value, list | tuple | set | frozenset):
-        items = value if isinstance(value, list | tuple) else sorted(value, key=repr)
-        return "{" + ", ".join(_code(item, array) for item in items) + "}"
-    if isinstance(value, Provided):
-        return "@" + value.name.rpartition(".")[2]
-    if isinstance(value, Unknown):
-        return f"<a value of class {value.name}>"
-    return "[]" if value is None else quote(value) if isinstance(value, str) else _number(value)
-
-
-def _number(value: complex) -> str:
-    if isinstance(value, bool):
-        return str(value).lower()
-    if isinstance(value, complex):
-        return f"complex({_number(value.real)}, {_number(value.imag)})"
-    if isinstance(value, int) and value.bit_length() > 1024:
-        return "Inf" if value > 0 else "-Inf"
-    return repr(value).removesuffix(".0").replace("inf", "Inf").replace("nan", "NaN")
-
-
-def _spelled_out(array: Array) -> str:
-    if array.dtype.kind == "b":
-        return f"logical({_spelled_out(array.astype(int))})"
-    if not array.size:
-        return f"zeros({_listed(array.shape)})"
-    if array.ndim > 2:
-        return f"reshape({_spelled_out(array.reshape(1, -1, order='F'))}, {_listed(array.shape)})"
-    rows = "; ".join(" ".join(map(_number, row)) for row in array.tolist())
-    return rows if array.size == 1 else f"[{rows}]"
-
-
-def _listed(shape: Sequence[int]) -> str:
+def listed(shape: Sequence[int]) -> str:
     return ", ".join(map(str, shape))

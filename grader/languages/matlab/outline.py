@@ -10,7 +10,7 @@ from grader.languages.matlab.lexer import CLOSERS, OPENERS, Statement, Token
 
 
 @dataclass(eq=False)
-class Code:
+class Routine:
     """A function with any that are nested in it, or a script's body, which has no name."""
 
     name: str
@@ -44,18 +44,18 @@ class Code:
 
 @dataclass(frozen=True)
 class Outline:
-    body: Code
-    functions: list[Code]
-    nested: list[Code]
+    body: Routine
+    functions: list[Routine]
+    nested: list[Routine]
     kind: str
     """script, function or classdef."""
 
     @functools.cached_property
-    def definitions(self) -> dict[str, Code]:
+    def definitions(self) -> dict[str, Routine]:
         # An `end` in the wrong place nests functions that were meant to stand alone, so those count too.
         return {function.name: function for function in (*self.nested, *self.functions) if function.name}
 
-    def at(self, line: int) -> Code:
+    def at(self, line: int) -> Routine:
         return next((function for function in self.functions if line in function.lines), self.body)
 
 
@@ -67,8 +67,8 @@ def outline(text: str) -> Outline:
     starts = [at for at, statement in enumerate(statements) if statement.keyword == "function"]
     with_ends = 2 * len(ends) >= len(starts)
     body = statements[: starts[0]] if starts else statements
-    functions: list[Code] = []
-    nested: list[Code] = []
+    functions: list[Routine] = []
+    nested: list[Routine] = []
     stop = inner_stop = 0
     for start, following in zip(starts, [*starts[1:], len(statements)], strict=False):
         name, header = function_name(statements[start].tokens), statements[start].line
@@ -77,18 +77,20 @@ def outline(text: str) -> Outline:
             unclosed = (
                 (header, "an end is missing in this function") if with_ends and start not in ends else None
             )
-            functions.append(Code(name, statements[start:stop], start in ends, unclosed))
+            functions.append(Routine(name, statements[start:stop], start in ends, unclosed))
         elif start >= inner_stop:
             inner_stop = ends.get(start, following)
-            nested.append(Code(name, statements[start:inner_stop]))
+            nested.append(Routine(name, statements[start:inner_stop]))
         if extra := next((at for at in range(stop, following) if at in strays), None):
             owner = functions.pop()
             fault = (statements[extra].line, "this function has one end too many")
-            functions.append(Code(owner.name, [*owner.statements, *statements[stop:following]], fault=fault))
+            functions.append(
+                Routine(owner.name, [*owner.statements, *statements[stop:following]], fault=fault)
+            )
         else:
             body += statements[stop:following]
     return Outline(
-        Code("", body), functions, nested, first if first in ("function", "classdef") else "script"
+        Routine("", body), functions, nested, first if first in ("function", "classdef") else "script"
     )
 
 
@@ -114,7 +116,7 @@ def function_name(header: Sequence[Token]) -> str:
     return next((token.text[:63] for token in reversed(before) if token.kind == "name"), "")
 
 
-def parameters(function: Code) -> list[str]:
+def parameters(function: Routine) -> list[str]:
     texts = [token.text for token in function.statements[0].tokens]
     return [text for text in texts[texts.index("(") + 1 : -1] if text != ","] if "(" in texts else []
 

@@ -4,9 +4,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import PurePosixPath
 
 from grader.languages.matlab.lexer import Statement
-from grader.languages.matlab.outline import Code, outline
+from grader.languages.matlab.outline import Routine, outline
 from grader.marks.findings import Place
 
+_LOOPS = {"for": "for", "parfor": "for", "while": "while", "do": "while"}
 _CALL_BY_NAME = {"feval", "str2func", "builtin", "cellfun", "arrayfun", "bsxfun"}
 
 
@@ -18,7 +19,7 @@ def names_used(
     # Cut each line once: one long line may hold any number of calls.
     lines = {file: [line.strip()[:200] for line in text.split("\n")] for file, text in texts.items()}
 
-    def resolve(name: str, file: str) -> tuple[str, Code] | None:
+    def resolve(name: str, file: str) -> tuple[str, Routine] | None:
         if local := outlines[file].definitions.get(name):
             return file, local
         if name not in files:
@@ -43,9 +44,11 @@ def names_used(
     return list(found)
 
 
-def _calls(code: Code) -> Iterator[tuple[str, int]]:
+def _calls(code: Routine) -> Iterator[tuple[str, int]]:
     for statement in code.statements:
         tokens = statement.tokens
+        if statement.keyword in _LOOPS:
+            yield _LOOPS[statement.keyword], statement.line
         for at, token in enumerate(() if statement.keyword == "function" else tokens):
             if token.kind == "name" and token.text != "end" and not _is_variable(code, statement, at):
                 yield token.text, token.line
@@ -55,7 +58,7 @@ def _calls(code: Code) -> Iterator[tuple[str, int]]:
                 yield "mldivide", token.line
 
 
-def _is_variable(code: Code, statement: Statement, at: int) -> bool:
+def _is_variable(code: Routine, statement: Statement, at: int) -> bool:
     tokens = statement.tokens
     first_set_by = code.variables.get(tokens[at].text)
     if first_set_by is not statement:

@@ -5,6 +5,7 @@ import copy
 import re
 import sys
 
+from grader.languages.python import tokens
 from grader.languages.python.scopes import DEFINITIONS, IMPORTS, binds, changes, reads
 
 MYPY = False
@@ -20,7 +21,6 @@ _FAILURES = "__failures__"
 _CLAUSE = re.compile(r"(else|elif|except|finally)\b")
 _OPENER = re.compile(r"@|(def|class|import|from)\s")
 _DEFINED = re.compile(r"^(?:(?:def|class)\s+|(?=\w+\s*=))(\w+)", re.MULTILINE)
-_TOKEN = re.compile(r"(?s)(\"\"\"|''')(?:\\.|[^\\])*?\1|([\"'])(?:\\.|[^\\\n])*?\2|#[^\n]*|\\\n|[][(){}\n]")
 
 
 def load(chunks, wanted, namespace):
@@ -86,10 +86,9 @@ def _pieces(source):
     """Each top-level statement, with the number of lines above it."""
     start = above = depth = 0
     decorated = source.startswith("@")
-    for token in _TOKEN.finditer(source):
-        text, end = token.group(), token.end()
-        depth = max(0, depth + (text in "([{") - (text in ")]}"))
-        if text != "\n" or not source[end : end + 1].strip("# \t\n") or _CLAUSE.match(source, end):
+    for end, change in tokens.line_ends(source):
+        depth = max(0, depth + change)
+        if not source[end : end + 1].strip("# \t\n") or _CLAUSE.match(source, end):
             continue
         if not decorated and (not depth or _OPENER.match(source, end)):  # a bracket may never be closed
             yield above, source[start:end]

@@ -1,32 +1,92 @@
-"""Values as Python code."""
+"""Values as Python code, with NumPy as np and pandas as pd."""
 
-import keyword
 import math
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from grader.values.wire import Unknown
+from grader.values.frame import Column, Frame
+from grader.values.kind import write
+from grader.values.notation import Notation
+
+_USUAL_DTYPES = ("bool", "int64", "float64", "complex128")
 
 
-def literal(value: Any) -> str:
-    if isinstance(value, np.ndarray):
+class PythonNotation(Notation):
+    def nothing(self) -> str:
+        return "None"
+
+    def number(self, value: complex) -> str:
+        if isinstance(value, float) and not math.isfinite(value):
+            return repr(value).replace("nan", "np.nan").replace("inf", "np.inf")
+        if isinstance(value, int) and value.bit_length() > 10_000:
+            return hex(value)  # Python refuses to print it in decimal
+        return repr(value)
+
+    def text(self, value: str) -> str:
+        return repr(value)
+
+    def array(self, value: NDArray[Any]) -> str:
+        is_usual = value.dtype.name in _USUAL_DTYPES
         if not value.size:
-            return f"np.zeros({value.shape}, dtype={type(value.dtype.type().item()).__name__})"
-        return f"np.array({literal(value.tolist())})"
-    if isinstance(value, float) and not math.isfinite(value):
-        return repr(value).replace("nan", "np.nan").replace("inf", "np.inf")
-    if isinstance(value, int) and value.bit_length() > 10_000:
-        return hex(value)  # Python refuses to print it in decimal
-    if isinstance(value, dict):
-        return "{" + ", ".join(f"{literal(key)}: {literal(item)}" for key, item in value.items()) + "}"
-    if isinstance(value, set | frozenset):
-        return "{" + ", ".join(sorted(map(literal, value))) + "}" if value else "set()"
-    if isinstance(value, list | tuple):
-        items = ", ".join(map(literal, value))
-        return f"[{items}]" if isinstance(value, list) else f"({items}{',' * (len(value) == 1)})"
-    return f"<an object of type {value.name}>" if isinstance(value, Unknown) else repr(value)
+            dtype = type(value.dtype.type().item()).__name__ if is_usual else f"np.{value.dtype.name}"
+            return f"np.zeros({value.shape}, dtype={dtype})"
+        entries = self._entries(value)
+        return f"np.array({entries})" if is_usual else f"np.array({entries}, dtype=np.{value.dtype.name})"
 
+    def _entries(self, value: Any) -> str:
+        if not isinstance(value, np.ndarray):
+            return write(value, self)
+        if np.isfinite(value).all():
+            return repr(value.tolist())  # far quicker than writing each entry
+        return write(value.tolist(), self)
 
-def identifier(name: str) -> str:
-    return f"{name}_" if keyword.iskeyword(name) else name
+    def sequence(self, container: type, items: list[str]) -> str:
+        listed = ", ".join(items)
+        if container is list:
+            return f"[{listed}]"
+        if container is tuple:
+            return f"({listed},)" if len(items) == 1 else f"({listed})"
+        if container is frozenset:
+            return f"frozenset([{listed}])"
+        return f"{{{listed}}}" if items else "set()"
+
+    def mapping(self, items: dict[Any, str]) -> str:
+        return "{" + ", ".join(f"{write(key, self)}: {item}" for key, item in items.items()) + "}"
+
+    def function(self, name: str) -> str:
+        return name
+
+    def table(self, value: Frame) -> str:
+        pairs = zip(value.names, value.columns, strict=True)
+        columns = ", ".join(f"{write(name, self)}: {self._column(column)}" for name, column in pairs)
+        return f"pd.DataFrame({{{columns}}}{self._index(value)})"
+
+    def series(self, value: Frame) -> str:
+        name = "" if value.names[0] is None else f", name={write(value.names[0], self)}"
+        return f"pd.Series({self._column(value.columns[0])}{self._index(value)}{name})"
+
+    def _column(self, column: Column) -> str:
+        entries = self._entries(column.entries)
+        if column.sort in ("category", "ordered"):
+            ordered = ", ordered=True" if column.sort == "ordered" else ""
+            return f"pd.Categorical({entries}, {write(column.levels, self)}{ordered})"
+        if column.sort == "date":
+            return f"pd.to_datetime({entries}, format='ISO8601')"
+        if column.sort == "number" and column.entries.dtype.name not in _USUAL_DTYPES:
+            return self.array(column.entries)
+        if column.dtype in ("", "object", "str"):
+            return entries
+        return f"pd.array({entries}, dtype={column.dtype!r})"
+
+    def _index(self, frame: Frame) -> str:
+        levels = [self._column(level) for level in frame.index]
+        if not levels:
+            return ""
+        if len(levels) > 1:
+            names = write(frame.index_names, self)
+            return f", index=pd.MultiIndex.from_arrays([{', '.join(levels)}], names={names})"
+        if frame.index_names[0] is None:
+            return f", index={levels[0]}"
+        return f", index=pd.Index({levels[0]}, name={write(frame.index_names[0], self)})"

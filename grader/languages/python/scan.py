@@ -8,6 +8,7 @@ MYPY = False
 if MYPY:
     from typing import Any, Iterator
 
+_LOOPS = {"For": "for", "AsyncFor": "for", "While": "while"}
 DOUBTFUL = "?"
 """Ends a name that may be the student's own: a method of one of their classes, or a name set only sometimes."""
 
@@ -127,6 +128,8 @@ class _Module(object):
     def _uses(self, node, aliases, earlier, local, deferred):
         # type: (Any, dict[str, list[str]], set[str], set[str], bool) -> Iterator[tuple[str, bool, int]]
         """Code in a function is `deferred`: it sees every global. Other code sees only the `earlier` ones."""
+        if type(node).__name__ in _LOOPS and deferred:
+            yield _LOOPS[type(node).__name__], False, node.lineno
         root, rest = _dotted(node)
         if root in aliases:
             for name in aliases[root]:

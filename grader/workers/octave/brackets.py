@@ -11,7 +11,7 @@ Part = list[int]
 
 
 @dataclass
-class Group:
+class Bracketed:
     opener: int
     bracket: str
     callee: str
@@ -54,8 +54,8 @@ class Draft:
         return self.tokens[part[0]].text[1:-1] if quoted else ""
 
 
-def _groups(tokens: Sequence[Token]) -> list[Group]:
-    done, pending = [], [Group(-1, "", "", "")]
+def _groups(tokens: Sequence[Token]) -> list[Bracketed]:
+    done, pending = [], [Bracketed(-1, "", "", "")]
     for at, token in enumerate(tokens):
         group = pending[-1]
         if token.kind in ("close", "parameters"):
@@ -72,7 +72,9 @@ def _groups(tokens: Sequence[Token]) -> list[Group]:
         if token.kind == "open":
             part = group.parts[-1]
             called = token.text == "(" and len(part) > 1 and tokens[at - 1].kind == "name"
-            pending.append(Group(at, token.text, tokens[at - 1].text * called, group.callee or group.within))
+            pending.append(
+                Bracketed(at, token.text, tokens[at - 1].text * called, group.callee or group.within)
+            )
     return done + pending
 
 

@@ -7,7 +7,7 @@ import re
 from collections.abc import Collection, Mapping
 
 from grader.languages.matlab.names import BASE_MATLAB, GRAPHICS, MATLAB_OPTIONS, TOOLBOX_OF
-from grader.languages.matlab.outline import Code, assigned, outline
+from grader.languages.matlab.outline import Routine, assigned, outline
 from grader.marks.findings import Place
 from grader.workers.octave.layout import MOST_READ, TOO_LARGE
 from grader.workers.runtime import Fault
@@ -120,7 +120,7 @@ def _calls_of(name: str, file: str, text: str) -> list[Place]:
 
 
 @functools.lru_cache(maxsize=64)
-def _words(code: Code, line: int) -> _Words:
+def _words(code: Routine, line: int) -> _Words:
     tokens = [token for at in code.on_line(line) for token in code.statements[at].tokens]
     called = set()
     for at in code.on_line(line):
@@ -138,7 +138,7 @@ def _first_option(words: list[str]) -> str | None:
     return next((word for word in words if word.lower() in MATLAB_OPTIONS), None)
 
 
-def _gap(message: str, notes: str, code: Code, line: int) -> str | None:
+def _gap(message: str, notes: str, code: Routine, line: int) -> str | None:
     if member := _MEMBER.match(message):
         return f"MATLAB's {member[2]}.{member[1]}"
     if lacking := _LACKING.match(message):
@@ -164,7 +164,7 @@ def _ungraded(fault: Fault, feature: str) -> Fault:
     )
 
 
-def _missing_function(name: str, notes: str, code: Code, line: int) -> str | None:
+def _missing_function(name: str, notes: str, code: Routine, line: int) -> str | None:
     """A bare name such as `alpha` or `range` is far more likely a variable that was never set."""
     if name in code.variables:
         return None
@@ -190,7 +190,7 @@ def _missing_form(message: str, words: _Words) -> str | None:
 
 
 @functools.lru_cache(maxsize=64)
-def _imitations(opaque: frozenset[str], code: Code) -> dict[int, str]:
+def _imitations(opaque: frozenset[str], code: Routine) -> dict[int, str]:
     """The lines that use something that is only imitated: a graphics object, or strings from a file."""
     found: dict[int, str] = {}
     graphics: set[str] = set()

@@ -10,8 +10,9 @@ from dataclasses import dataclass
 from pathlib import PurePosixPath
 
 from grader.files import decode
-from grader.languages.matlab.notation import literal, quote
-from grader.languages.matlab.outline import Code, Outline, outline, parameters
+from grader.languages.matlab.language import MATLAB
+from grader.languages.matlab.notation import quote
+from grader.languages.matlab.outline import Outline, Routine, outline, parameters
 from grader.workers.octave import library
 from grader.workers.octave.rewrite import translate
 from grader.workers.runtime import Program, Source
@@ -41,7 +42,7 @@ _decoded = functools.lru_cache(maxsize=256)(decode)
 class _Piece:
     path: str
     text: str
-    code: Code
+    code: Routine
 
 
 @dataclass(frozen=True)
@@ -129,7 +130,7 @@ def lay_out(program: Program) -> Layout:
         name: data for name, data in program.files.items() if name not in texts and not _is_on_path(name)
     }
     files |= {path: text.encode(errors="replace") for path, text in written.items()}
-    return Layout(own_texts(program), files, {"plan": literal(plan)}, left_out)
+    return Layout(own_texts(program), files, {"plan": MATLAB.literal(plan)}, left_out)
 
 
 def _can_run(main: Outline) -> bool:
@@ -140,7 +141,7 @@ def _can_run(main: Outline) -> bool:
 def _pieces(text: str, stem: str, stems: frozenset[str], file: str | None, run: bool) -> list[_Piece]:
     parsed = outline(text)
     if parsed.kind == "classdef":
-        return [_Piece(f"{stem}.m", text, Code("", []))]
+        return [_Piece(f"{stem}.m", text, Routine("", []))]
     defined = stems | parsed.definitions.keys()
     pieces = [
         _Piece(f"private/{name}.m", _translated(function, defined, file), function)
@@ -153,7 +154,7 @@ def _pieces(text: str, stem: str, stems: frozenset[str], file: str | None, run: 
     return [*pieces, _Piece(f"{stem}.m", code, public)]
 
 
-def _translated(code: Code, defined: frozenset[str], file: str | None) -> str:
+def _translated(code: Routine, defined: frozenset[str], file: str | None) -> str:
     if code.fault:  # a text that Octave too refuses, at that line
         return "\n" * (code.fault[0] - code.lines.start) + ")\n"
     return translate(code, defined, file)

@@ -4,8 +4,8 @@ from collections.abc import Collection, Iterator
 
 from grader.languages.matlab.lexer import CLOSERS, OPENERS, Statement
 from grader.languages.matlab.notation import quote
-from grader.languages.matlab.outline import Code, assigned, function_name
-from grader.workers.octave.brackets import Draft, Group
+from grader.languages.matlab.outline import Routine, assigned, function_name
+from grader.workers.octave.brackets import Bracketed, Draft
 from grader.workers.octave.strings import Strings
 
 _DIMENSION_AT = dict.fromkeys(["sum", "prod", "mean", "median", "mode", "any", "all"], 1) | dict.fromkeys(
@@ -17,7 +17,7 @@ disp display fprintf printf puts fputs fdisp fwrite celldisp eval evalin feval t
 """
 
 
-def translate(code: Code, defined: Collection[str], file: str | None) -> str:
+def translate(code: Routine, defined: Collection[str], file: str | None) -> str:
     """The code from its first line on. A statement that prints is reported as in `file`, if given."""
     strings, printers = Strings(), set(_PRINTERS.split())
     pieces: list[str] = []
@@ -41,7 +41,7 @@ def translate(code: Code, defined: Collection[str], file: str | None) -> str:
     return " ".join(pieces) + "\n"
 
 
-def _with_owners(code: Code) -> Iterator[tuple[Statement, str]]:
+def _with_owners(code: Routine) -> Iterator[tuple[Statement, str]]:
     owners = [""]
     for statement in code.statements:
         if statement.keyword in OPENERS:
@@ -80,7 +80,7 @@ def _rewrite_signs(draft: Draft) -> None:
             draft.texts[at] = "+-" if token.text == "-" else ""
 
 
-def _rewrite_call(draft: Draft, group: Group, defined: bool, variable: bool) -> None:
+def _rewrite_call(draft: Draft, group: Bracketed, defined: bool, variable: bool) -> None:
     for part in group.parts:
         if len(part) > 2 and draft.tokens[part[0]].kind == "name" and draft.tokens[part[1]].text == "=":
             draft.texts[part[0]], draft.texts[part[1]] = quote(draft.texts[part[0]]), ","  # Name=value

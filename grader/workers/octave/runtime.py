@@ -6,29 +6,27 @@ from pathlib import Path
 from typing import Any
 
 from grader.confinement import process
+from grader.confinement.launcher import Room
 from grader.errors import GraderError
-from grader.languages.matlab import notation as literals
 from grader.languages.matlab import outline, usage
+from grader.languages.matlab.language import MATLAB
 from grader.languages.matlab.names import TOOLBOX_OF
-from grader.marks.findings import Place
-from grader.rubric.model import Limits
 from grader.values import wire
+from grader.values.array import widened
 from grader.workers.octave import faults, layout
-from grader.workers.runtime import Fault, Installation, Program, Runtime, Source
+from grader.workers.octave.packing import packed
+from grader.workers.runtime import Fault, Installation, Program, Runtime, Source, Uses
 
 _OLDEST = 7
 _OPTIONS = ("--norc", "--quiet", "--no-history", "--no-window-system", "--no-line-editing")
 _DESCRIBE = "printf('%s\\n', OCTAVE_VERSION, OCTAVE_HOME, which('repmat'))"
-_MOST_QUESTIONS = 100
-"""For the backstop on the CPU time of a worker, which serves all of a submission's questions."""
 
 
 class Octave(Runtime):
     name = "octave"
+    language = MATLAB
     suffixes = (".m",)
     commands = ("octave-cli",)
-    first_index = 1
-    loose_shapes = True
     shares_process = True
     stands_in = True
 
@@ -66,54 +64,31 @@ class Octave(Runtime):
     def prepare(self, program: Program) -> Source:
         return layout.lay_out(program)
 
-    def launch(self, source: Source, folder: Path, limits: Limits) -> process.Process:
-        command = [
-            self.interpreter,
-            *_OPTIONS,
-            "--path",
-            str(folder / layout.OVERRIDES),
-            "--eval",
-            "grader_serve",
-        ]
-        policy = self.sandbox.policy(self.view, folder, limits, warm=False, questions=_MOST_QUESTIONS)
-        return process.spawn(
-            command, self.settings | {"HOME": str(folder), "TMPDIR": str(folder)}, folder, policy
-        )
+    def launch(self, source: Source, room: Room) -> process.Process:
+        overrides = str(room.folder / layout.OVERRIDES)
+        command = [self.interpreter, *_OPTIONS, "--path", overrides, "--eval", "grader_serve"]
+        settings = self.settings | {"HOME": str(room.folder), "TMPDIR": str(room.folder)}
+        return self.launcher.start(command, settings, room)
 
     def pack(self, calls: Sequence[Sequence[Any]]) -> bytes:
-        return wire.encode(literals.packed([list(arguments) for arguments in calls]))
+        return wire.encode(packed([list(arguments) for arguments in calls]))
 
-    def names_used(
-        self, program: Program, function: str, skipped: Sequence[str] = ()
-    ) -> list[tuple[str, Place]]:
+    def encode(self, value: Any) -> bytes:
+        return super().encode(widened(value))
+
+    def names_used(self, program: Program, function: str, skipped: Sequence[str] = ()) -> Uses:
         provided = {name.removesuffix(".m") for name in program.provided}
         used = usage.names_used(layout.reachable_texts(program), program.entry, function, skipped)
         return [(name, place) for name, place in used if name not in provided]
 
-    def toolboxes_used(self, program: Program, function: str) -> list[tuple[str, Place]]:
+    def toolboxes_used(self, program: Program, function: str) -> Uses:
         used = self.names_used(program, function)
         return [(f"{name} ({TOOLBOX_OF[name]})", place) for name, place in used if name in TOOLBOX_OF]
-
-    def literal(self, value: Any) -> str:
-        return literals.literal(value)
-
-    def starter(
-        self, function: str, arguments: Sequence[str], outputs: Sequence[str], notes: Sequence[str]
-    ) -> str:
-        results = (
-            f"[{', '.join(outputs)}] = " if len(outputs) > 1 else "".join(f"{name} = " for name in outputs)
-        )
-        comment = "".join(f"    % {note}\n" for note in notes)
-        unwritten = "    error('This function has not been written yet.');\n"
-        return f"function {results}{function}({', '.join(arguments)})\n{comment}{unwritten}end\n"
 
     def body(self, text: str) -> list[str]:
         return [
             " ".join(token.text for token in each.tokens) for each in outline.outline(text).body.statements
         ]
-
-    def overlay(self, base: str, changes: str) -> str:
-        return outline.overlay(base, changes)
 
     def explain(self, fault: Fault, source: Source) -> Fault:
         assert isinstance(source, layout.Layout)

@@ -2,7 +2,7 @@
 
 from grader.languages.matlab.names import GRAPHICS
 from grader.languages.matlab.notation import quote
-from grader.workers.octave.brackets import Draft, Group, Part
+from grader.workers.octave.brackets import Bracketed, Draft, Part
 
 _LOOSER_THAN_EQUALITY = ("=", "&", "|", "&&", "||")
 _KEEP_STRINGS = {"sprintf", "strcat", "append", "upper", "lower", "strtrim", "strrep", "replace"}
@@ -29,7 +29,7 @@ class Strings:
             elif draft.texts[1:2] == ["="]:
                 (self._variables.add if strings[0] else self._variables.discard)(draft.tokens[0].text)
 
-    def _group(self, draft: Draft, group: Group, strings: list[bool]) -> None:
+    def _group(self, draft: Draft, group: Bracketed, strings: list[bool]) -> None:
         first, last = group.opener - bool(group.callee), group.closer
         if group.callee in self._variables:
             draft.give_up(first, last, "indexing a string")

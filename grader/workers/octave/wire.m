@@ -1,4 +1,4 @@
-% The format of guest/wire.py, and the pipe that carries it.
+% The format of values/wire.py, and the pipe that carries it.
 
 function [reader, writer] = grader_pipe()
   % Moves the pipes off the standard streams, so that the program's input and output cannot touch them.

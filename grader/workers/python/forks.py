@@ -16,8 +16,8 @@ from grader.values import wire
 
 _GUEST_MODULES = [
     "grader.confinement.confine",
-    *(f"grader.values.{name}" for name in ["wire"]),
-    *(f"grader.languages.python.{name}" for name in ["scopes", "definitions", "scan"]),
+    *(f"grader.values.{name}" for name in ["wire", "frames", "objects"]),
+    *(f"grader.languages.python.{name}" for name in ["tokens", "scopes", "definitions", "scan"]),
     *(
         f"grader.workers.python.guest.{name}"
         for name in ["channel", "console", "seeds", "session", "libraries"]
@@ -150,7 +150,8 @@ def _source(module: str) -> bytes:
 def _read(process: Process) -> Any:
     data, size = b"", 4
     while len(data) < size:
-        if not (more := os.read(process.reader, size - len(data))):
+        more = process.read(size - len(data))
+        if not more:
             raise ConnectionError("the pipe is closed")
         data += more
         if len(data) == 4:

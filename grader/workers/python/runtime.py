@@ -1,26 +1,22 @@
 """Python 3 and the real Python 2.7."""
 
 import codecs
-import contextlib
 import dataclasses
 import pkgutil
 import re
 import subprocess
 from collections.abc import Sequence
-from pathlib import Path, PurePosixPath
-from typing import Any, ClassVar
+from pathlib import PurePosixPath
+from typing import ClassVar
 
-from grader.confinement.policy import Sandbox
+from grader.confinement.launcher import Launcher, Room
 from grader.confinement.process import Process
 from grader.files import decode
 from grader.languages.notebooks import chunks, why_unreadable
-from grader.languages.python import notation as python_literals
-from grader.marks.findings import Place
+from grader.languages.python.language import PYTHON
 from grader.rubric.model import Limits
-from grader.values import wire
-from grader.workers.python import errors as python_errors
-from grader.workers.python import forks
-from grader.workers.runtime import Fault, Installation, Program, Runtime, Source
+from grader.workers.python import errors, forks
+from grader.workers.runtime import Fault, Installation, Program, Runtime, Source, Uses
 from grader.workers.worker import Calls, Worker
 
 _CODING_LINE = re.compile(r"\A((?:.*\n)?[ \t]*#).*coding[:=].*")
@@ -30,12 +26,13 @@ _CONDA_NAMES = {"sklearn": "scikit-learn", "skimage": "scikit-image", "PIL": "pi
 
 class Python3(Runtime):
     name = "python3"
+    language = PYTHON
     suffixes: ClassVar[tuple[str, ...]] = (".py", ".ipynb")
     commands: ClassVar[tuple[str, ...]] = ("python3",)
     conda_python = "python=3.12"
 
-    def __init__(self, interpreter: str, packages: Sequence[str], sandbox: Sandbox) -> None:
-        super().__init__(interpreter, packages, sandbox)
+    def __init__(self, interpreter: str, packages: Sequence[str], launcher: Launcher) -> None:
+        super().__init__(interpreter, packages, launcher)
         self._servers: dict[tuple[str, ...], forks.ForkServer] = {}
 
     @classmethod
@@ -74,21 +71,18 @@ class Python3(Runtime):
     def _compilable(self, text: str) -> str:
         return text
 
-    def launch(self, source: Source, folder: Path, limits: Limits) -> Process:
+    def launch(self, source: Source, room: Room) -> Process:
         # A server for each set of packages, so that one student's imports never change another's run.
         preload = tuple(
             package
             for package in self.packages
             if any(package.partition(".")[0] in text for text in source.texts.values())
         )
-        policy = self.sandbox.policy(self.view, folder, limits, warm=True)
-        process = (
-            self._server(preload).fork()
-            if forks.can_fork()
-            else forks.start_fresh(self.interpreter, preload)[0]
-        )
-        with contextlib.suppress(OSError):  # a worker that has died is noticed when it does not answer
-            process.write(wire.frame(wire.encode(policy)))
+        if forks.can_fork():
+            process = self._server(preload).fork()
+        else:
+            process, _ = forks.start_fresh(self.interpreter, preload)
+        self.launcher.admit(process, room)
         return process
 
     def _server(self, preload: tuple[str, ...]) -> forks.ForkServer:
@@ -96,9 +90,7 @@ class Python3(Runtime):
             self._servers[preload] = forks.ForkServer(self.interpreter, preload)
         return self._servers[preload]
 
-    def names_used(
-        self, program: Program, function: str, skipped: Sequence[str] = ()
-    ) -> list[tuple[str, Place]]:
+    def names_used(self, program: Program, function: str, skipped: Sequence[str] = ()) -> Uses:
         source = self.prepare(program)
         module, entry = source.request["module"], source.request["chunks"]
         others = source.texts.keys() - dict(entry).keys()
@@ -107,16 +99,6 @@ class Python3(Runtime):
         with Worker(self, source, Limits()) as worker:
             request = {"modules": modules | {module: entry}, "module": module, "function": function}
             return worker.scan(request | {"skipped": list(skipped)}, program.entry)
-
-    def literal(self, value: Any) -> str:
-        return python_literals.literal(value)
-
-    def starter(
-        self, function: str, arguments: Sequence[str], outputs: Sequence[str], notes: Sequence[str]
-    ) -> str:
-        comment = "".join(f"    # {note}\n" for note in notes)
-        names = ", ".join(map(python_literals.identifier, arguments))
-        return f"def {function}({names}):\n{comment}    raise NotImplementedError\n"
 
     def body(self, text: str) -> list[str]:
         code = pkgutil.get_data("grader.languages.python", _BODY_READER) or b""
@@ -130,11 +112,9 @@ class Python3(Runtime):
     def explain(self, fault: Fault, source: Source) -> Fault:
         if reason := why_unreadable(source.texts.values()):
             return dataclasses.replace(fault, review=reason)
-        fault = python_errors.explain(fault, self.packages, self.interpreter)
-        if self.name == Python3.name and python_errors.is_typical_of_python2(fault):
-            return dataclasses.replace(
-                fault, hint=python_errors.PYTHON2_HINT, review=python_errors.PYTHON2_REVIEW
-            )
+        fault = errors.explain(fault, self.packages, self.interpreter)
+        if self.name == Python3.name and errors.is_typical_of_python2(fault):
+            return dataclasses.replace(fault, hint=errors.PYTHON2_HINT, review=errors.PYTHON2_REVIEW)
         return fault
 
     def close(self) -> None:

@@ -4,9 +4,8 @@ import dataclasses
 import re
 from collections.abc import Sequence
 
+from grader.languages.r.language import UNWRITTEN
 from grader.workers.runtime import Fault
-
-UNWRITTEN = "not written yet"
 
 _NO_PACKAGE = re.compile(r"there is no package called [‘'\"]([\w.]+)")
 _DROPPED = "One row or column of a matrix becomes a vector, unless you add drop = FALSE."

@@ -10,22 +10,32 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, ClassVar
 
-from grader.confinement.process import Process, environment, spawn
+from grader.confinement.launcher import Room
+from grader.confinement.process import Process, environment
 from grader.errors import GraderError
 from grader.files import decode
 from grader.languages.notebooks import chunks, why_unreadable
-from grader.languages.r import notation as literals
-from grader.marks.findings import Place
+from grader.languages.r import language as r_language
 from grader.rubric.model import Limits
+from grader.values.array import widened
 from grader.workers.r import errors
-from grader.workers.runtime import Fault, Installation, Program, Runtime, Source
+from grader.workers.runtime import Fault, Installation, Program, Runtime, Source, Uses
 from grader.workers.worker import Worker
 
 _DRIVER = ".driver.R"
 # The driver lives below base R's environment, where nothing that a student defines can be seen.
 _START = f"eval(parse('{_DRIVER}'),new.env(parent=baseenv()))"
-_PARTS = ("wire", "statements", "definitions", "libraries", "faults", "scan", "surroundings", "session")
-_MOST_QUESTIONS = 100
+_PARTS = (
+    "wire",
+    "tables",
+    "statements",
+    "definitions",
+    "libraries",
+    "faults",
+    "scan",
+    "surroundings",
+    "session",
+)
 # R cannot duplicate a descriptor, so a shell moves the pipes to where the student's printing cannot reach.
 _SHELL = 'exec "$0" --vanilla --no-echo --no-readline -e "$1" 3<&0 4>&1 </dev/null >>.console'
 _SETTINGS = ("R_HOME", "R_SHARE_DIR", "R_INCLUDE_DIR", "R_DOC_DIR", "R_ARCH", "LD_LIBRARY_PATH")
@@ -50,10 +60,9 @@ class _Home:
 
 class R(Runtime):
     name = "r"
+    language = r_language.R
     suffixes: ClassVar[tuple[str, ...]] = (".R", ".Rmd", ".ipynb")
     commands: ClassVar[tuple[str, ...]] = ("R",)
-    first_index = 1
-    loose_shapes = True
     shares_process = True
 
     @classmethod
@@ -64,7 +73,8 @@ class R(Runtime):
     def _home(self) -> _Home:
         if os.name != "posix":
             raise GraderError("The r runtime needs Linux or macOS. On Windows, run it under WSL.")
-        code = f"writeLines(c('', R.version.string, Sys.getenv({literals.strings(_SETTINGS)}), .libPaths()))"
+        names = ", ".join(f"'{name}'" for name in _SETTINGS)
+        code = f"writeLines(c('', R.version.string, Sys.getenv(c({names})), .libPaths()))"
         libraries = {name: value for name, value in os.environ.items() if name.startswith("R_LIBS")}
         try:
             lines = subprocess.run(
@@ -112,22 +122,25 @@ class R(Runtime):
         files = {**program.files, **{name: text.encode() for name, text in scripts.items()}}
         return Source(entry | others, files | {_DRIVER: _driver()}, request)
 
-    def launch(self, source: Source, folder: Path, limits: Limits) -> Process:
+    def launch(self, source: Source, room: Room) -> Process:
         settings = self._home.settings | {
             "R_LIBS": ":".join(self._home.libraries),
             "R_DEFAULT_PACKAGES": "NULL",  # the driver attaches them, once system() is harmless
             "R_ENABLE_JIT": "0",  # compiling the driver would cost more than it saves
             "LANGUAGE": "en",
             "TZ": "UTC",
-            "HOME": str(folder),
-            "TMPDIR": str(folder),
+            "HOME": str(room.folder),
+            "TMPDIR": str(room.folder),
         }
-        policy = self.sandbox.policy(self.view, folder, limits, warm=False, questions=_MOST_QUESTIONS)
-        return spawn(["/bin/sh", "-c", _SHELL, self._home.binary, _START], settings, folder, policy)
+        return self.launcher.start(["/bin/sh", "-c", _SHELL, self._home.binary, _START], settings, room)
 
-    def names_used(
-        self, program: Program, function: str, skipped: Sequence[str] = ()
-    ) -> list[tuple[str, Place]]:
+    def pack(self, calls: Sequence[Sequence[Any]]) -> bytes:
+        return self.encode([list(arguments) for arguments in calls])
+
+    def encode(self, value: Any) -> bytes:
+        return super().encode(widened(value))
+
+    def names_used(self, program: Program, function: str, skipped: Sequence[str] = ()) -> Uses:
         source = self.prepare(program)
         with Worker(self, source, Limits(cpu=30)) as worker:
             return worker.scan(
@@ -137,18 +150,6 @@ class R(Runtime):
     def body(self, text: str) -> list[str]:
         with Worker(self, Source({}, {_DRIVER: _driver()}, {}), Limits()) as worker:
             return list(worker.request("body", {"text": text}).value or [])
-
-    def literal(self, value: Any) -> str:
-        return literals.literal(value)
-
-    def starter(
-        self, function: str, arguments: Sequence[str], outputs: Sequence[str], notes: Sequence[str]
-    ) -> str:
-        several = [f"Return list({', '.join(outputs)})."] if len(outputs) > 1 else []
-        comment = "".join(f"  # {note}\n" for note in [*notes, *several])
-        names = ", ".join(map(literals.identifier, arguments))
-        body = f'{comment}  stop("{errors.UNWRITTEN}")'
-        return f"{literals.identifier(function)} <- function({names}) {{\n{body}\n}}\n"
 
     def explain(self, fault: Fault, source: Source) -> Fault:
         if reason := why_unreadable(source.texts.values()):

@@ -44,7 +44,9 @@ uses_in <- function(statement) {
   variable <- tokens$token == "SYMBOL" & (qualified | !text %in% own)
   inner <- Filter(is_definition, calls_in(assigned_value(statement$code), TRUE))
   helper <- !qualified & text %in% unlist(lapply(inner, assigned_names))
-  lapply(which((call | variable) & !helper & nzchar(text) & !before(1L) %in% c("$", "@")), function(at) {
+  loop <- tokens$token %in% c("FOR", "WHILE", "REPEAT")
+  text[tokens$token == "REPEAT"] <- "while"
+  lapply(which((call | variable | loop) & !helper & nzchar(text) & !before(1L) %in% c("$", "@")), function(at) {
     line <- statement$line + tokens$line1[at] - 1L
     list(name = text[at], call = call[at], package = if (qualified[at]) text[at - 2L], line = line)
   })

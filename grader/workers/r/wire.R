@@ -1,4 +1,4 @@
-# The wire format of guest/wire.py. Every number is a double here.
+# The wire format of values/wire.py. Every number is a double here.
 
 DEEPEST <- 56
 
@@ -47,6 +47,7 @@ read_value <- function(from) {
     s = , u = read_text(from),
     I = as.double(sub("^(-?)", "\\10x", read_text(from))),
     p = provided_function(read_text(from)),
+    x = { name <- read_text(from); as_labelled(name, read_value(from)) },
     l = , t = , e = read_items(from, read_counts(from)),
     d = {
       items <- read_items(from, 2L * read_counts(from))
@@ -81,6 +82,8 @@ sequence_bytes <- function(tag, items, depth = 0, n = length(items)) {
 value_bytes <- function(x, depth = 0) {
   if (depth > DEEPEST) stop("the result is nested more than ", DEEPEST, " deep", call. = FALSE)
   if (inherits(x, "encoded")) return(unclass(x))
+  if (is.data.frame(x)) return(table_bytes(x, depth))
+  if (is_series(x)) return(series_bytes(x, depth))
   if (is.object(x)) x <- plain(x)
   switch(typeof(x),
     "NULL" = charToRaw("N"),
@@ -99,11 +102,11 @@ value_bytes <- function(x, depth = 0) {
 
 is_record <- function(x) !is.null(names(x)) && all(nzchar(names(x))) && !anyDuplicated(names(x))
 
-number_bytes <- function(x) {
+number_bytes <- function(x, may_be_scalar = TRUE) {
   shape <- if (length(dim(x)) > 1L) dim(x) else length(x)
   if (length(shape) > 1L) x <- aperm(x)
   kind <- if (is.complex(x)) "c" else if (is.logical(x) && !anyNA(x)) "b" else "f"
-  scalar <- identical(shape, 1L)
+  scalar <- may_be_scalar && identical(shape, 1L)
   if (scalar && kind == "b") return(charToRaw(if (x) "T" else "F"))
   entries <- switch(kind, b = as.raw(x), c = as.complex(x), f = replace(as.double(x), is.na(x), NaN))
   head <- if (!scalar) c(charToRaw("a"), charToRaw(kind), as.raw(length(shape)), count_bytes(shape))
@@ -115,11 +118,6 @@ plain <- function(x) {
   if (is.factor(x)) return(factor_labels(x))
   if (inherits(x, "dist") || (isS4(x) && inherits(x, "Matrix"))) return(as.matrix(x))
   if (isS4(x) && inherits(x, "sparseVector")) return(methods::as(x, "vector"))
-  if (is.data.frame(x)) {
-    columns <- lapply(unclass(x), function(column) if (is.object(column)) plain(column) else column)
-    numeric <- vapply(columns, function(column) is.numeric(column) || is.logical(column), NA)
-    return(if (length(columns) && all(numeric)) do.call(cbind, unname(columns)) else columns)
-  }
   if (is.atomic(x) || is.list(x)) unclass(x) else x
 }
 

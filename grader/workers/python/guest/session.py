@@ -11,7 +11,7 @@ import warnings
 import numpy as np
 
 from grader.languages.python import definitions, scan
-from grader.values import wire
+from grader.values import objects, wire
 from grader.workers.python.guest import seeds
 from grader.workers.python.guest.channel import Channel
 from grader.workers.python.guest.console import Console
@@ -21,6 +21,8 @@ if MYPY:
     from typing import Any, Callable
 
 _KEPT_FRAMES = 8
+_VALUE_REPLY = wire.tuple_start(3, "value")
+_ERROR_REPLY = wire.tuple_start(3, "error")
 
 
 class Session(object):
@@ -38,8 +40,12 @@ class Session(object):
         # type: () -> None
         sys.stdout, sys.stderr = self.stdout, self.stderr
         while True:
-            operation, request = wire.decode(self.channel.read(), self.provided)
+            operation, request = self.receive()
             getattr(self, operation)(request)
+
+    def receive(self):
+        # type: () -> Any
+        return wire.decode(self.channel.read(), self._revive)
 
     def scan(self, request):
         # type: (dict[str, Any]) -> None
@@ -97,16 +103,18 @@ class Session(object):
     def attempt(self, function, arguments, echo=False):
         # type: (Callable[..., Any], list[Any], bool) -> None
         try:
-            reply = wire.VALUE_REPLY + wire.encode(function(*arguments))
+            # Encoding may run the student's code too: a generator's, say.
+            reply = _VALUE_REPLY + wire.encode(function(*arguments), objects.simplify)
         except BaseException:
-            reply = wire.encode(("error", self._fault(*sys.exc_info()[1:]), None))[:-1]  # less its extras
+            reply = _ERROR_REPLY + wire.encode(self._fault(*sys.exc_info()[1:]))
         extras = None
         if self.stdout.size or echo:
             extras = {"printed": self.stdout.text, "printers": sorted(self.stdout.printers)[:200]}
-            extras.update({"arguments": arguments} if echo else {})
+            if echo:
+                extras["arguments"] = arguments
             self.stdout.clear()
         self.stderr.size = 0
-        self.channel.write(reply + (wire.encode(extras, self.name_of) if extras else b"N"))
+        self.channel.write(reply + wire.encode(extras, self._simplify))
 
     def _fault(self, error, stack):
         # type: (Any, Any) -> dict[str, Any]
@@ -145,17 +153,25 @@ class Session(object):
                     break
         return self.functions[name]
 
-    def name_of(self, value):
+    def _revive(self, value):
         # type: (Any) -> Any
-        return next((name for name, function in self.functions.items() if function is value), None)
+        return self.provided(value.name) if isinstance(value, wire.Provided) else objects.revive(value)
+
+    def _simplify(self, value):
+        # type: (Any) -> Any
+        """A provided function that was passed in goes back by its name."""
+        for name, function in self.functions.items():
+            if function is value:
+                return wire.Provided(name)
+        return objects.simplify(value)
 
     def _asker(self, question):
         # type: (str) -> Callable[..., Any]
         def ask(*arguments, **named):
             # type: (*Any, **Any) -> Any
             request = {"question": question, "arguments": list(arguments), "named": named}
-            self.channel.write(wire.encode(("ask", request, None), self.name_of))
-            kind, value = self.channel.receive()
+            self.channel.write(wire.encode(("ask", request, None), self._simplify))
+            kind, value = self.receive()
             if kind != "value":
                 raise RuntimeError(value)
             return value

@@ -1,1 +1,0 @@
-"""Runs one submission against a suite and records what it did."""

@@ -1,0 +1,146 @@
+"""Makes one case's sizes and arguments, by a recipe."""
+
+import traceback
+from collections.abc import Mapping
+from typing import Any
+
+from hypothesis import strategies as st
+from hypothesis.errors import HypothesisException, UnsatisfiedAssumption
+
+from grader.errors import RubricError, under
+from grader.files import digest
+from grader.generate import patterns, supplied
+from grader.generate.draws import Draws
+from grader.rubric.model import Argument, Question
+from grader.suite.assignment import Assignment
+from grader.suite.instructor import InstructorCode
+from grader.suite.model import Case
+from grader.suite.recipes import Recipe
+from grader.values import sizes as expressions
+from grader.values.filler import EXTREME, Filler, NoValue
+from grader.values.kind import to_python
+from grader.values.other import Anything
+from grader.values.wire import Provided
+
+
+def question_seed(assignment: Assignment, name: str, purpose: str) -> int:
+    return int(digest(str(assignment.rubric.seed), name, purpose), 16)
+
+
+class Inputs:
+    """The inputs of one question. The same seed, recipe and draws always give the same case."""
+
+    def __init__(self, assignment: Assignment, question: Question, code: InstructorCode, seed: int) -> None:
+        self.seed = seed
+        self._assignment = assignment
+        self._question = question
+        self._code = code
+        self.own_arguments: set[str] = set()
+        """Those that have been made from their types, and not by a generator, whose limits we cannot know."""
+
+    def case(self, draws: Draws, recipe: Recipe, most: Mapping[str, int] | None = None) -> Case:
+        """With sizes up to `most`. Raises NoValue if this try gives no valid input."""
+        sizes, at_least = self.sizes(draws, recipe, most or {})
+        seed = [abs(part) for part in (self.seed, draws.integer(0, 1 << 32), *sizes.values())]
+        filler = Filler(recipe.fill, seed, lambda count: draws.integer(0, count - 1))
+        case = Case({}, sizes, seed=int(filler.rng.integers(1 << 31)))
+        given = self._from_inputs(case, filler, draws) if self._question.inputs else {}
+        case.edge = bool(given.pop("edge", False)) or bool(at_least - given.keys())
+        case.extras = {
+            key: value for key, value in given.items() if key not in (*self._question.args, *sizes)
+        }
+        for name, argument in self._question.args.items():
+            with under("args", name):
+                if name in given:
+                    case.args[name] = supplied.from_generator(name, argument, given[name], sizes)
+                else:
+                    case.args[name] = self._argument(name, argument, case, filler, draws, recipe)
+        if filler.used and (filler.special or recipe.fill in EXTREME):
+            case.edge = True
+        case.extras = supplied.as_stored(case.extras)
+        return case
+
+    def sizes(self, draws: Draws, recipe: Recipe, most: Mapping[str, int]) -> tuple[dict[str, int], set[str]]:
+        """A value for each size, and those that are at the least of their range."""
+        reach = recipe.reach
+        if reach == 0 and self._question.where:
+            reach = draws.integer(0, 30)  # the least sizes may not be allowed together
+        sizes: dict[str, int] = {}
+        at_least = set()
+        for name, text in self._question.sizes.items():
+            with under("sizes", name):
+                low, high = (int(expressions.evaluate(end, sizes)) for end in expressions.ends(text))
+            bottom = low + 1 if recipe.above_least and low < high else low
+            top = min(high, most.get(name, high), high if reach is None else low + reach)
+            if bottom > top:
+                raise NoValue
+            sizes[name] = recipe.sizes[name] if recipe.sizes else draws.integer(bottom, top)
+            if sizes[name] == low < high:
+                at_least.add(name)
+        with under("where"):
+            if self._question.where and not expressions.evaluate(self._question.where, sizes):
+                raise NoValue
+        return sizes, at_least
+
+    def _from_inputs(self, case: Case, filler: Filler, draws: Draws) -> dict[str, Any]:
+        assert self._question.inputs
+        with under("inputs"):
+            given = self._generated(self._question.inputs, case, filler, draws)
+            if not isinstance(given, dict):
+                raise RubricError("it must give a dict of arguments by name")
+        case.sizes.update({name: int(given[name]) for name in case.sizes if name in given})
+        return dict(given)
+
+    def _argument(
+        self, name: str, argument: Argument, case: Case, filler: Filler, draws: Draws, recipe: Recipe
+    ) -> Any:
+        if argument.strategy:
+            made = self._generated(argument.strategy, case, filler, draws)
+            return supplied.from_generator(name, argument, made, case.sizes)
+        if argument.data:
+            return supplied.from_data(
+                argument, self._assignment.reference[argument.data], case.sizes, case.seed
+            )
+        if argument.function:
+            return Provided(filler.pick_one(argument.function))
+        if argument.fields:
+            fields = argument.fields.items()
+            return {key: self._argument(name, field, case, filler, draws, recipe) for key, field in fields}
+        if argument.values:
+            value = argument.kind.choose(argument.values, filler, case.sizes)
+        elif isinstance(argument.kind, Anything):
+            raise RubricError(
+                f"{self._question.inputs} does not give it, and it has no type to generate it from"
+            )
+        else:
+            value = argument.kind.generate(filler, case.sizes)
+            if name not in case.continuous:
+                case.continuous.append(name)
+        self.own_arguments.add(name)
+        if recipe.pattern and recipe.pattern[0] == name:
+            value = patterns.rearranged(value, argument.kind, recipe.pattern[1], filler.rng)
+            case.edge = case.edge or recipe.pattern[1] in patterns.MAKE_EDGES
+        if len(argument.values or ()) != 1 and patterns.is_degenerate(value, argument.kind):
+            case.edge = True
+        return value
+
+    def _generated(self, name: str, case: Case, filler: Filler, draws: Draws) -> Any:
+        function = self._code[name]
+        if function.names("special"):
+            filler.used = filler.used or filler.special
+        arguments = {key: to_python(value) for key, value in case.args.items() if function.takes(key)}
+        offered = case.sizes | case.extras | dict.fromkeys(case.args) | arguments
+        try:
+            made = function(offered | {"rng": filler.rng, "special": filler.special})
+            return draws.example(made) if isinstance(made, st.SearchStrategy) else made
+        except UnsatisfiedAssumption:
+            raise NoValue from None
+        except (RubricError, NoValue):
+            raise
+        except Exception as error:
+            if "decline" in str(error).lower() and not isinstance(error, HypothesisException):
+                raise NoValue from None
+            frames = traceback.extract_tb(error.__traceback__)
+            lines = [frame.lineno for frame in frames if frame.filename in self._code.files]
+            where = f" on line {lines[-1]}" if lines else ""
+            raise RubricError(f"{name} raised {error!r}{where}") from None

@@ -1,0 +1,82 @@
+"""Finds the variants, fair readings and known mistakes, that some results agree with."""
+
+import dataclasses
+from collections.abc import Sequence
+
+from grader.oracles.comparer import Comparer
+from grader.oracles.oracle import Judgement, tally
+from grader.tasks.results import CaseResult
+from grader.tasks.task import Task
+from grader.values.status import FIRST_WRONG, Status
+
+_FIRST_FEW = 8
+"""Most variants are ruled out by these, and need not be compared on the rest."""
+
+
+def compare_with_variants(judgement: Judgement, task: Task, comparer: Comparer) -> Judgement:
+    variants = {}
+    closest = judgement.results
+    for number, variant in enumerate(task.question.variants):
+        few = _against(judgement.results[:_FIRST_FEW], number, variant.fair, comparer)
+        if not _resembles(few, variant.fair, task):
+            continue
+        results = _against(judgement.results, number, variant.fair, comparer)
+        if not _resembles(results, variant.fair, task):
+            continue
+        variants[number] = tally(results, task)
+        if not variant.fair:
+            continue
+        # Someone who follows a fair reading is told how they differ from that reading.
+        is_right_on_ordinary = all(result.case.edge or result.values_right for result in results)
+        if is_right_on_ordinary and _wrong(results) < _wrong(closest):
+            closest = results
+        if not _wrong(results):
+            break
+    return dataclasses.replace(judgement, results=closest, variants=variants)
+
+
+def _against(results: Sequence[CaseResult], number: int, fair: bool, comparer: Comparer) -> list[CaseResult]:
+    """The results judged with a variant as the reference.
+
+    Where the variant has no single answer any will do, and a known mistake may also raise there.
+    """
+    judged = []
+    answered = []
+    for position, result in enumerate(results):
+        expected = result.case.variants.get(number)
+        statuses = result.forms
+        case = result.case
+        if expected is not None:
+            case = dataclasses.replace(case, expected=expected)
+            answered.append(position)
+        elif not fair:
+            statuses = (Status.RIGHT,) * len(statuses)
+        objection = None if result.answer else result.objection  # one of a check's does not hold here
+        judged.append(
+            dataclasses.replace(result, case=case, statuses=statuses, objection=objection, review=None)
+        )
+    for position, result in zip(answered, comparer.compare([judged[at] for at in answered]), strict=True):
+        judged[position] = result
+    return judged
+
+
+def _resembles(results: Sequence[CaseResult], fair: bool, task: Task) -> bool:
+    """A fair variant can earn an output's share. A known mistake must be matched everywhere.
+
+    A square matrix that is transposed may yet turn out to be only the wrong shape, so it rules nothing out here.
+    """
+    if not fair:
+        return all(result.values_right or _may_be_transposed(result) for result in results)
+    ordinary = [result for result in results if not result.case.edge and not _may_be_transposed(result)]
+    return any(
+        all(result.statuses[column] < FIRST_WRONG for result in ordinary) for column in task.outputs.judged
+    )
+
+
+def _may_be_transposed(result: CaseResult) -> bool:
+    shapes: list[tuple[int, ...]] = [getattr(value, "shape", ()) for value in result.answer]
+    return any(len(shape) == 2 and shape[0] == shape[1] > 1 for shape in shapes)
+
+
+def _wrong(results: Sequence[CaseResult]) -> int:
+    return sum(not result.values_right for result in results)

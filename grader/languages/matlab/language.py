@@ -1,0 +1,61 @@
+"""MATLAB as a language."""
+
+import re
+from collections.abc import Sequence
+
+from grader.languages.language import Language, Syntax, words
+from grader.languages.matlab import lexer, outline
+from grader.languages.matlab.notation import MatlabNotation
+from grader.values.notation import Dialect
+
+
+class Matlab(Language):
+    name = "matlab"
+    suffix = ".m"
+    definition = re.compile(rb"function[ \t\[](?:[\w \t,~\[\]]{0,200}=)?[ \t]{0,20}(\w+)")
+    dialect = Dialect(first_index=1, loose=True)
+    passes_by_value = True
+    notation = MatlabNotation()
+    assignment = "{} = {};\n"
+    syntax = Syntax(
+        blocks="end",
+        comment=("%", "#"),
+        continuation=("...",),
+        keywords=words(
+            "break case catch continue else elseif end false for function global if otherwise parfor "
+            "persistent return switch true try while"
+        ),
+        idle=words("disp display fprintf printf assert clc"),
+    )
+
+    def tokens(self, text: str) -> list[str]:
+        statements, comments = lexer.statements_and_comments(text)
+        tokens = []
+        line = 1
+        for statement in statements:
+            tokens += ["\n"] * (statement.line - line)
+            line = statement.line
+            for token in statement.tokens:
+                tokens += ["...\n"] * (token.line - line)
+                tokens.append(token.text)
+                line = token.line
+            tokens.append(";")
+        return [*tokens, *comments]
+
+    def starter(
+        self, function: str, arguments: Sequence[str], outputs: Sequence[str], notes: Sequence[str]
+    ) -> str:
+        results = ""
+        if len(outputs) == 1:
+            results = f"{outputs[0]} = "
+        elif outputs:
+            results = f"[{', '.join(outputs)}] = "
+        comment = "".join(f"    % {note}\n" for note in notes)
+        unwritten = "    error('This function has not been written yet.');\n"
+        return f"function {results}{function}({', '.join(arguments)})\n{comment}{unwritten}end\n"
+
+    def overlay(self, base: str, changes: str) -> str:
+        return outline.overlay(base, changes)
+
+
+MATLAB = Matlab()

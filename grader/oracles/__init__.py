@@ -1,0 +1,1 @@
+"""The ways of deciding whether results are right."""

@@ -1,0 +1,103 @@
+"""Refuses a key in a place where it would do nothing. Its author expects something of it, and must be told."""
+
+import dataclasses
+from collections.abc import Iterable
+from typing import Any
+
+from grader.errors import RubricError, under
+from grader.rubric.model import Argument, Output, Question, Rubric
+from grader.values.array import Array
+from grader.values.other import Anything, Either
+from grader.values.sequence import Sequence
+from grader.values.table import Table
+
+_OF_A_MANUAL_QUESTION = ("points", "about", "manual", "capture", "hidden")
+_OF_A_CAPTURE = ("call", "limits")
+
+
+def require_effects(rubric: Rubric, written: dict[str, Any]) -> None:
+    """`rubric` has been resolved, so `written` tells which keys a question sets for itself."""
+    if rubric.late and rubric.late.cap is not None and not rubric.late.per_day:
+        raise _useless("without `per_day`, lateness costs nothing", "late", "cap")
+    for name, question in rubric.questions.items():
+        with under("questions", name):
+            keys = [key for key, value in written["questions"][name].items() if value not in (False, [], {})]
+            if question.manual:
+                _manual(question, keys)
+            else:
+                _automatic(question, keys)
+
+
+def _useless(reason: str, *trail: str | int) -> RubricError:
+    return RubricError(f"this would have no effect: {reason}. Remove it", *trail)
+
+
+def _manual(question: Question, keys: Iterable[str]) -> None:
+    allowed = _OF_A_MANUAL_QUESTION + _OF_A_CAPTURE if question.capture else _OF_A_MANUAL_QUESTION
+    for key in keys:
+        if key not in allowed:
+            raise _useless("a person marks this question", key)
+
+
+def _automatic(question: Question, keys: list[str]) -> None:
+    is_compared = not (question.check or question.quality or question.bounds)
+    if question.public and not (question.check or question.quality):
+        raise _useless("there is no `check` or `quality` for a kit to carry", "public")
+    if question.boundaries and not is_compared:
+        raise _useless(
+            "no input is left out unless the result is compared with the reference's", "boundaries"
+        )
+    if "tolerance" in keys and not (is_compared or question.quality or question.variants):
+        raise _useless("the result is not compared with the reference's", "tolerance")
+    for key in ("where", "inputs", "boundaries"):
+        if key in keys and not question.cases and not (question.random or question.bounds):
+            raise _useless("with `cases: 0` no input is generated", key)
+    for name, argument in question.args.items():
+        with under("args", name):
+            _argument(argument)
+    for name, output in question.returns.items():
+        with under("returns", name):
+            _output(output, question, is_compared or bool(question.variants))
+
+
+def _argument(argument: Argument) -> None:
+    if argument.columns is not None and not argument.data:
+        raise _useless("there is no `data` to take columns from", "columns")
+    if argument.type is not None and (argument.fields or argument.function):
+        raise _useless("its fields, or its functions, already say what it is", "type")
+    for name, field in (argument.fields or {}).items():
+        with under("fields", name):
+            _argument(field)
+
+
+def _output(output: Output, question: Question, is_compared: bool) -> None:
+    keys = _changed(output)
+    if output.fields is not None and "type" in keys:
+        raise _useless("its fields already say what it is", "type")
+    for key in keys & {"up_to", "ordered", "steps", "finite"}:
+        if not output.share:
+            raise _useless("an output with no share of the points is not judged", key)
+        if key != "finite" and not is_compared:
+            raise _useless("the result is not compared with the reference's", key)
+    is_open = isinstance(output.kind, Anything | Either)
+    if output.up_to and not (is_open or isinstance(output.kind, Array | Sequence | Table)):
+        raise _useless("only arrays, lists and tables have one. In a record, give it to a field", "up_to")
+    if output.ordered and (output.up_to == "order" or not (is_open or isinstance(output.kind, Table))):
+        raise _useless("it is for a table or a series whose rows must come in order", "ordered")
+    if output.steps and (output.up_to or question.random or question.check or question.quality):
+        raise _useless("steps are named only where each must equal the reference's", "steps")
+    if output.steps and not (is_open or isinstance(output.kind, Array | Sequence)):
+        raise _useless("only an array or a list has steps. In a record, give it to a field", "steps")
+    for name, field in (output.fields or {}).items():
+        with under("fields", name):
+            if field.share != 1:
+                raise _useless("a record earns its share whole. Make the field an output of its own", "share")
+            if not output.finite and not field.finite:
+                raise _useless("the record already allows NaN and infinities", "finite")
+            _output(dataclasses.replace(field, share=output.share), question, is_compared)
+
+
+def _changed(output: Output) -> set[str]:
+    return {
+        field.name for field in dataclasses.fields(output) if getattr(output, field.name) != field.default
+    }

@@ -1,0 +1,62 @@
+"""Lists that are the same up to their order, or up to the names of their labels."""
+
+from typing import Any
+
+import numpy as np
+
+from grader.values.comparison import Comparison, UpTo
+from grader.values.kind import encode, same
+from grader.values.numeric import as_array
+
+_MOST_TO_MATCH = 2000
+
+
+def in_any_order(actual: list[Any], expected: list[Any], comparison: Comparison) -> bool:
+    if len(actual) != len(expected):
+        return False
+    pairs = zip(_sorted(actual), _sorted(expected), strict=True)
+    # Rounding can reorder rows that begin alike, so what sorting does not pair is matched one by one.
+    unpaired = [(ours, theirs) for ours, theirs in pairs if not same(ours, theirs, comparison)]
+    candidates = [ours for ours, _ in unpaired]
+    for _, wanted in unpaired:
+        for position, candidate in enumerate(candidates[:_MOST_TO_MATCH]):
+            if same(candidate, wanted, comparison):
+                del candidates[position]
+                break
+        else:
+            return False
+    return True
+
+
+def relabelled(actual: list[Any], expected: list[Any]) -> bool:
+    if len(actual) != len(expected) or not all(map(_is_label, [*actual, *expected])):
+        return False
+    pairs = set(zip(actual, expected, strict=True))
+    return len(set(actual)) == len(set(expected)) == len(pairs)
+
+
+def canonical(value: Any, up_to: UpTo | None) -> Any:
+    """One representative of all the values that are the same up to order, sign or relabelling."""
+    if not up_to or not isinstance(value, np.ndarray | list | tuple) or not len(value):
+        return value
+    if up_to == "sign":
+        array = as_array(value)
+        if array is None:
+            return value
+        return array * np.where(np.real(array).sum(axis=0) < 0, -1, 1)
+    items = value.tolist() if isinstance(value, np.ndarray) else list(value)
+    if up_to == "order":
+        return _sorted(items)
+    first_seen: dict[bytes, int] = {}
+    return [first_seen.setdefault(encode(label), len(first_seen)) for label in items]
+
+
+def _is_label(item: Any) -> bool:
+    return isinstance(item, int | float | str) and item == item
+
+
+def _sorted(items: list[Any]) -> list[Any]:
+    try:
+        return sorted(items)
+    except (TypeError, ValueError):
+        return items

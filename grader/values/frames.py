@@ -1,0 +1,98 @@
+"""pandas objects as the content of a table or a series (see `table.py`), and back. It also runs under 2.7."""
+
+import importlib
+
+import numpy as np
+
+from grader.values.wire import Tagged, Unknown
+
+MYPY = False
+if MYPY:
+    from typing import Any
+
+
+def simplify(value):
+    # type: (Any) -> Any
+    pandas = importlib.import_module("pandas")
+    if isinstance(value, pandas.DataFrame):
+        columns = [_column(value.iloc[:, number]) for number in range(value.shape[1])]
+        content = {"names": [_label(name) for name in value.columns], "columns": columns}
+        return Tagged("table", dict(content, **_rows(value.index)))
+    if isinstance(value, pandas.Series):
+        content = {"names": [_label(value.name)], "columns": [_column(value)]}
+        return Tagged("series", dict(content, **_rows(value.index)))
+    if hasattr(value, "__array__"):  # an index, or the array inside a column
+        return np.asarray(value)
+    return None if value is getattr(pandas, "NA", None) else Unknown(type(value).__name__)
+
+
+def revive(tagged):
+    # type: (Tagged) -> Any
+    pandas = importlib.import_module("pandas")
+    content = tagged.content
+    columns = [_series(column) for column in content["columns"]]
+    if tagged.name == "series":
+        made = columns[0].rename(content["names"][0])
+    else:
+        made = pandas.DataFrame(dict(enumerate(columns)), index=range(content["rows"]))
+        made.columns = content["names"]
+    levels = [_series(level) for level in content["index"]]
+    if len(levels) == 1:
+        made.index = pandas.Index(levels[0], name=content["index_names"][0])
+    elif levels:
+        made.index = pandas.MultiIndex.from_arrays(levels, names=content["index_names"])
+    return made
+
+
+def _rows(index):
+    # type: (Any) -> dict[str, Any]
+    """Rows that are only numbered from 0 have no labels."""
+    pandas = importlib.import_module("pandas")
+    is_numbering = isinstance(index, pandas.RangeIndex) and index.equals(pandas.RangeIndex(len(index)))
+    if is_numbering and index.name is None:
+        return {"rows": len(index), "index": [], "index_names": []}
+    levels = [_column(pandas.Series(index.get_level_values(level))) for level in range(index.nlevels)]
+    return {"rows": len(index), "index": levels, "index_names": [_label(name) for name in index.names]}
+
+
+def _column(series):
+    # type: (Any) -> dict[str, Any]
+    dtype = series.dtype
+    if isinstance(dtype, np.dtype) and dtype.kind in "biufc":
+        return {"sort": "number", "entries": np.asarray(series), "levels": [], "dtype": ""}
+    pairs = zip(series.tolist(), series.isnull().tolist())  # noqa: B905 - 2.7 has no `strict`
+    entries = [None if missing else _label(entry) for entry, missing in pairs]
+    column = {"sort": "other", "entries": entries, "levels": [], "dtype": str(dtype)}
+    if str(dtype) == "category":
+        column["sort"] = "ordered" if series.cat.ordered else "category"
+        column["levels"] = [_label(level) for level in series.cat.categories]
+    elif dtype.kind == "M":
+        column["sort"] = "date"
+    return column
+
+
+def _label(entry):
+    # type: (Any) -> Any
+    """Dates, periods and intervals cross as text, which is the same in every language."""
+    if isinstance(entry, tuple):
+        return tuple(_label(part) for part in entry)
+    if hasattr(entry, "isoformat") and hasattr(entry, "year"):
+        text = entry.isoformat().replace("T", " ")
+        return text[: -len(" 00:00:00")] if text.endswith(" 00:00:00") else text
+    return str(entry) if type(entry).__module__.startswith("pandas") else entry
+
+
+def _series(column):
+    # type: (dict[str, Any]) -> Any
+    pandas = importlib.import_module("pandas")
+    entries, sort = column["entries"], column["sort"]
+    if sort in ("category", "ordered"):
+        return pandas.Series(pandas.Categorical(entries, column["levels"], sort == "ordered"))
+    if sort == "date":
+        times = [pandas.NaT if entry is None else pandas.Timestamp(entry) for entry in entries]
+        return pandas.Series(times, dtype=column["dtype"] or "datetime64[ns]")
+    if sort == "number" or not column["dtype"]:
+        return pandas.Series(entries)
+    if column["dtype"] == "str" and int(pandas.__version__.split(".")[0]) < 3:
+        return pandas.Series(entries, dtype=object)  # there, `str` would spell out a missing entry
+    return pandas.Series(entries, dtype=column["dtype"])
