@@ -4,10 +4,13 @@ import ast
 import json
 
 import pytest
-from grader.confinement.policy import Sandbox
 
-from grader.languages.notebooks import MOST_CHUNKS, chunks, file_of, language, why_unreadable
+from grader.confinement.catalogue import confining_launcher
+from grader.languages.matlab.language import MATLAB
+from grader.languages.notebooks import MOST_CHUNKS, chunks, file_of, language_of, why_unreadable
 from grader.languages.python.definitions import UNREADABLE
+from grader.languages.python.language import PYTHON
+from grader.languages.r.language import R
 from grader.rubric.model import Limits
 from grader.workers.catalogue import Runtimes
 from grader.workers.runtime import Program
@@ -21,7 +24,7 @@ def notebook(*cells, **metadata):
 
 def test_a_script_is_one_chunk():
     assert chunks("a.py", "%x") == {"a.py": "%x"}
-    assert [language(name, b"") for name in ("a.py", "a.m", "a.r", "a.RMD")] == [".py", ".m", ".R", ".R"]
+    assert [language_of(name, b"") for name in ("a.py", "a.m", "a.r", "a.RMD")] == [PYTHON, MATLAB, R, R]
 
 
 def test_cells_are_numbered_from_the_top():
@@ -49,6 +52,8 @@ def test_format_3():
         ("  a = 1\n  b = 2", "a = 1\nb = 2"),
         ("a = (5\n% 2\n!= 1)\nb = 5 \\\n% 2\n%ls", "a = 5 % 2 != 1\nb = 5 % 2\npass"),
         ('a = """\n%d (\n!"""  # "\n%ls', "a = '\\n%d (\\n!'\npass"),
+        ('f("""a\\"""")\n%ls', "f('a\"')\npass"),
+        ('a = """\\"""\n%d\n"""\n%ls', 'a = \'"""\\n%d\\n\'\npass'),
         ("a = '#(\\''\n%ls\n# why?", "a = '#(\\''\npass"),
     ],
 )
@@ -59,19 +64,19 @@ def test_magics_go_and_lines_stay(cell, code):
 
 
 @pytest.mark.parametrize(
-    ("metadata", "code", "suffix"),
+    ("metadata", "code", "language"),
     [
-        ({"kernelspec": {"name": "ir", "language": "R"}}, "", ".R"),
-        ({"kernelspec": {"name": "ir"}}, "", ".R"),
-        ({"language_info": {"name": "R"}}, "", ".R"),
-        ({"kernelspec": {"name": "r-course", "language": "python"}}, "", ".py"),
-        ({"kernelspec": {"name": "conda-env-ml"}}, "f <- function(x) x", ".R"),
-        ({"kernelspec": None}, "def f(x): pass", ".py"),
+        ({"kernelspec": {"name": "ir", "language": "R"}}, "", R),
+        ({"kernelspec": {"name": "ir"}}, "", R),
+        ({"language_info": {"name": "R"}}, "", R),
+        ({"kernelspec": {"name": "r-course", "language": "python"}}, "", PYTHON),
+        ({"kernelspec": {"name": "conda-env-ml"}}, "f <- function(x) x", R),
+        ({"kernelspec": None}, "def f(x): pass", PYTHON),
     ],
 )
-def test_the_kernel_decides_the_language(metadata, code, suffix):
+def test_the_kernel_decides_the_language(metadata, code, language):
     for encoding in ("utf-8", "utf-8-sig", "utf-16"):
-        assert language("w.ipynb", notebook(code, **metadata).encode(encoding)) == suffix
+        assert language_of("w.ipynb", notebook(code, **metadata).encode(encoding)) is language
 
 
 @pytest.mark.parametrize(
@@ -90,7 +95,7 @@ def test_the_kernel_decides_the_language(metadata, code, suffix):
 )
 def test_an_unreadable_notebook_gives_its_reason(text):
     assert chunks("w.ipynb", text)["w.ipynb"].startswith(UNREADABLE + "w.ipynb cannot be read")
-    assert language("w.ipynb", text.encode()) == ".py"
+    assert language_of("w.ipynb", text.encode()) is PYTHON
 
 
 MARKDOWN = """\
@@ -142,7 +147,7 @@ def test_a_python_notebook_in_a_worker():
         "def broken(:",
         "def f(x):\n    # \ud800\n    return K / x",
     ]
-    runtimes = Runtimes({}, {}, Sandbox())
+    runtimes = Runtimes({}, {}, confining_launcher())
     python = runtimes["python3"]
 
     def start(text):
@@ -170,6 +175,12 @@ def test_a_long_run_in_a_cell_is_read_through(start, piece, end):
     cell = f"%ls\n{start}{piece * RUN}{end}\ny = 5 % 2"
     (plain,) = chunks("w.ipynb", notebook(cell)).values()
     assert plain.startswith("pass") and plain.endswith("\ny = 5 % 2")
+
+
+def test_escaped_quotation_marks_below_an_open_string_are_read_through():
+    cell = '"""\n' + '\\"""\n' * (RUN // 10) + "%ls"
+    (plain,) = chunks("w.ipynb", notebook(cell)).values()
+    assert plain.endswith("\npass  # %ls")
 
 
 @pytest.mark.parametrize("piece", ["`", " "], ids=["fence", "indent"])

@@ -1,8 +1,8 @@
 """Taking the functions from a Python analysis without running it."""
 
 import pytest
-from grader.confinement.policy import Sandbox
 
+from grader.confinement.catalogue import confining_launcher
 from grader.rubric.model import Limits
 from grader.workers.catalogue import Runtimes, find_interpreter
 from grader.workers.runtime import Program
@@ -70,6 +70,7 @@ def f(x):
     "a constant whose update fails": "k = 5\nk = len(open('absent.csv').read())\nf = lambda x: x + k",
     "a constant set by a function": "def setup():\n    global K\n    K = 5\nsetup()\nf = lambda x: x + K",
     "an unclosed string": "path = 'C:" + "\\x" * 60 + "\ndef f(x):\n    return 6",
+    "an escaped end of a long string": 'x y\ndef f(x):\n    """\\"""\nmargin\n"""\n    return 6',
     "future division": "from __future__ import division\ndef f(x):\n    return 12 * (x / 2)",
     "syntax errors elsewhere": '''
 this isn't code
@@ -95,7 +96,7 @@ def other(:
 def runtime(request):
     if not find_interpreter(request.param):
         pytest.skip(f"{request.param} is not installed")
-    runtimes = Runtimes({}, {}, Sandbox())
+    runtimes = Runtimes({}, {}, confining_launcher())
     yield runtimes[request.param]
     runtimes.close()
 

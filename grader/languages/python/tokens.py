@@ -6,9 +6,12 @@ MYPY = False
 if MYPY:
     from typing import Iterator
 
-# A short string that is left open ends with its line. A long one that is left open is not a string at all, so that
-# the functions below it are still found. Neither makes the pattern try again and again.
-STRING = r'""".*?"""' + r"|'''.*?'''" + r"""|"(?:[^"\\\n]|\\.)*"?|'(?:[^'\\\n]|\\.)*'?"""
+# A long string that is left open is not a string at all, so that the functions below it are still found. None opens
+# after a backslash: each escaped quotation mark below an open one would start another search to the end of the text.
+_LONG_STRING = r"(?<!\\){q}{q}{q}[^{q}\\]*(?:(?:\\.|{q}(?!{q}{q}))[^{q}\\]*)*{q}{q}{q}"
+# A short string that is left open ends with its line.
+_SHORT_STRING = r"{q}(?:[^{q}\\\n]|\\.)*{q}?"
+STRING = "|".join(form.format(q=quote) for form in (_LONG_STRING, _SHORT_STRING) for quote in "\"'")
 COMMENT = r"#[^\n]*"
 CONTINUATION = r"\\\n"
 
