@@ -55,7 +55,11 @@ class Python(Language):
 
     def assignments(self, values: Mapping[str, Any]) -> str:
         code = super().assignments(values)
-        imports = "import numpy as np\nimport pandas as pd\n" if "pd." in code else "import numpy as np\n"
+        imports = "import numpy as np\n"
+        if "pd" in self.tokens(
+            code
+        ):  # a student may not have it, so the same letters in a string do not count
+            imports += "import pandas as pd\n"
         return f"{imports}\n{code}"
 
 
