@@ -11,8 +11,8 @@ import uuid
 from pathlib import Path
 
 import pytest
-from grader.confinement.policy import Sandbox
 
+from grader.confinement.catalogue import confining_launcher
 from grader.confinement.launcher import MOST_THREADS
 from grader.rubric.model import Limits
 from grader.workers.catalogue import Runtimes, find_interpreter
@@ -137,7 +137,7 @@ ORDINARY = {
 
 @pytest.fixture(scope="module")
 def runtimes():
-    opened = Runtimes({}, {}, Sandbox())
+    opened = Runtimes({}, {}, confining_launcher())
     yield opened
     opened.close()
 
@@ -184,7 +184,7 @@ needs_root = pytest.mark.skipif(os.geteuid() != 0, reason="only root can give a 
 def without_landlock(monkeypatch):
     """Not probed: this interpreter may lie where other users cannot read, and the samples import nothing new."""
     monkeypatch.setenv("GRADER_LANDLOCK", "off")
-    runtime = Python3(sys.executable, ["ctypes", "mmap", "tempfile"], Sandbox())
+    runtime = Python3(sys.executable, ["ctypes", "mmap", "tempfile"], confining_launcher())
     yield runtime
     runtime.close()
 

@@ -3,9 +3,10 @@
 import random
 
 import pytest
-from grader.confinement.policy import Sandbox
 
+from grader.confinement.catalogue import confining_launcher
 from grader.errors import GraderError
+from grader.languages.matlab.language import MATLAB
 from grader.marks.findings import Place
 from grader.workers.octave.runtime import Octave
 from grader.workers.runtime import Fault
@@ -48,7 +49,7 @@ def test_the_body_ignores_comments_spacing_and_functions(reader):
 
 
 def test_a_starter_loads_and_fails(octave):
-    with octave.loaded(octave.runtime.starter("f", ["x"], ["a", "b"], ["Two results."])) as call:
+    with octave.loaded(MATLAB.starter("f", ["x"], ["a", "b"], ["Two results."])) as call:
         assert "not been written" in call("f", 1, outputs=2).fault.message
 
 
@@ -67,7 +68,7 @@ def test_any_text_can_be_prepared(reader):
 
 def test_a_command_that_is_not_octave_is_refused_with_the_cure():
     with pytest.raises(GraderError, match="grader runtime install octave"):
-        Octave("true", (), Sandbox()).inspect()
+        Octave("true", (), confining_launcher()).inspect()
 
 
 def test_a_long_word_after_arguments_is_read_through(reader):

@@ -7,14 +7,14 @@ import re
 import signal
 
 import pytest
-from grader.confinement.policy import Sandbox
 
+from grader.confinement.catalogue import confining_launcher
 from grader.cpu_limit import TooSlow, cpu_limit
 from grader.intake.model import Member
 from grader.lms import blackboard
 from grader.marks.findings import Place
 from grader.reports.colours import coloured
-from grader.reports.listing import Code
+from grader.reports.listing import Sources
 from grader.tables.cells import folded
 from grader.workers.catalogue import Runtimes, find_interpreter
 from grader.workers.replies import Replies
@@ -77,7 +77,7 @@ def test_a_body_too_deep_or_long_to_write_out_costs_no_question(course):
 def test_a_body_is_read_in_a_worker(name):
     if not find_interpreter(name):
         pytest.skip(f"{name} is missing")
-    runtimes = Runtimes({}, {}, Sandbox())
+    runtimes = Runtimes({}, {}, confining_launcher())
     body = runtimes[name].body
     try:
         assert body('# coding: utf-8\n"""é"""\nimport os\nx = f( "é" )\ndef f(x): pass') == body("x = f('é')")
@@ -110,7 +110,7 @@ def test_code_that_is_too_slow_to_colour_is_shown_plain():
 
 
 def test_an_excerpt_far_down_a_file_has_its_own_lines():
-    code = Code({"hw.py": "\n" * 2_000_000 + "above\nfailing\n"}, "python3")
+    code = Sources({"hw.py": "\n" * 2_000_000 + "above\nfailing\n"}, "python3")
     excerpt = code.excerpt(Place("hw.py", 2_000_002))
     assert excerpt.endswith('above\n</span><mark data-line="2000002">failing\n</mark>')
 

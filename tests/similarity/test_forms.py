@@ -4,11 +4,12 @@ import json
 import re
 
 import pytest
-from grader.similarity.languages import BY_RUNTIME
 
+from grader.languages.catalogue import LANGUAGES
+from grader.languages.python.language import PYTHON as PYTHON_LANGUAGE
 from grader.similarity.compare import rank
 from grader.similarity.reading import MAX_CHARACTERS, Document
-from grader.workers.catalogue import NAMES, find_interpreter
+from grader.workers.catalogue import NAMES, find_interpreter, runtime_class
 
 needs_r = pytest.mark.skipif(not find_interpreter("r"), reason="R is missing")
 
@@ -76,7 +77,7 @@ def compared(course, students, rubric=RUBRIC, given=None):
 
 
 def test_every_runtime_has_a_language():
-    assert set(BY_RUNTIME) == set(NAMES)
+    assert {runtime_class(name).language for name in NAMES} == set(LANGUAGES)
 
 
 @pytest.mark.parametrize(
@@ -138,8 +139,8 @@ def test_a_starter_in_any_form_is_subtracted(course, starter, text, handed_in):
 
 def test_a_cell_for_each_line_changes_no_score_and_hides_no_passage():
     lines = [f"v{n + 1} = f{n}(v{n}) + {n}" for n in range(15)]
-    whole = [Document("hw.py", "python3", {"hw.py": script(lines)})]
-    cells = [Document("hw.ipynb", "python3", {f"cell {n}": line for n, line in enumerate(lines, 1)})]
+    whole = [Document("hw.py", PYTHON_LANGUAGE, {"hw.py": script(lines)})]
+    cells = [Document("hw.ipynb", PYTHON_LANGUAGE, {f"cell {n}": line for n, line in enumerate(lines, 1)})]
     [scripts] = rank({"a": whole, "b": whole}, [], {}).pairs
     [mixed] = rank({"a": cells, "b": whole}, [], {}).pairs
     assert mixed.score == scripts.score
@@ -150,8 +151,8 @@ def test_a_cell_for_each_line_changes_no_score_and_hides_no_passage():
 
 def test_a_cell_of_pasted_data_hides_no_other():
     cells = {f"cell {n}": code for n, code in enumerate(PYTHON, 2)}
-    plain = [Document("hw.ipynb", "python3", cells)]
-    padded = [Document("hw.ipynb", "python3", {"cell 1": "data = [" + "1, " * MAX_CHARACTERS} | cells)]
+    plain = [Document("hw.ipynb", PYTHON_LANGUAGE, cells)]
+    padded = [Document("hw.ipynb", PYTHON_LANGUAGE, {"cell 1": "data = [" + "1, " * MAX_CHARACTERS} | cells)]
     ranking = rank({"a": plain, "b": padded}, [], {})
     assert ranking.too_long == ["b"]
     assert ranking.pairs[0].score > 0.8

@@ -37,7 +37,7 @@ class _Packer(MatlabNotation):
 
 
 def packed(value: Any) -> tuple[str, Array]:
-    """Routine for the value, and the vector `d` that it takes its arrays from."""
+    """Code for the value, and the vector `d` that it takes its arrays from."""
     packer = _Packer()
     code = write(value, packer)
     return code, np.concatenate(packer.data, dtype=float)

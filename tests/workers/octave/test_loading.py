@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from grader.languages.matlab.language import MATLAB
 from grader.values.wire import Provided, Unknown
 
 SCRIPT = """error('the body must not run');
@@ -129,5 +130,5 @@ def test_the_grader_answers_for_local_broken_and_missing_functions(octave):
 def test_an_overlay_replaces_and_adds_functions(octave, ending):
     base = f"function y = f\ny = g + 1;\n{ending}function y = g\ny = 10;\n{ending}"
     changes = "function y = g\ny = h;\nend\nfunction y = h\ny = 20;\nend"
-    with octave.loaded(octave.runtime.overlay(base, changes)) as call:
+    with octave.loaded(MATLAB.overlay(base, changes)) as call:
         assert call("f").value == 21

@@ -2,7 +2,9 @@
 
 import numpy as np
 
+from grader.languages.matlab.language import MATLAB
 from grader.values import wire
+from tests.workers.calls import shown_call
 
 GRID = np.arange(6.0).reshape(2, 3) / 7
 UNCHANGED = [
@@ -50,9 +52,7 @@ def test_values_cross_and_their_literals_give_them_back(octave):
     with octave.loaded("function y = same(y)\nend\nfunction y = read(code)\ny = eval(code);\nend") as call:
         for value, expected in [*zip(UNCHANGED, UNCHANGED, strict=True), *CONVERTED]:
             assert wire.encode(call("same", value).value) == wire.encode(expected), value
-            assert wire.encode(call("read", octave.runtime.literal(value)).value) == wire.encode(expected), (
-                value
-            )
+            assert wire.encode(call("read", MATLAB.literal(value)).value) == wire.encode(expected), value
 
 
 def test_results_of_every_class(octave):
@@ -74,4 +74,4 @@ def test_a_call_is_written_as_matlab(reader):
         "t": np.array([[True], [False]]),
         "f": wire.Provided("g"),
     }
-    assert reader.runtime.call("loss", arguments) == "loss([1 -0.5; 0 2], logical([1; 0]), @g)"
+    assert shown_call(reader.runtime, "loss", arguments) == "loss([1 -0.5; 0 2], logical([1; 0]), @g)"

@@ -1,6 +1,6 @@
 import pytest
-from grader.confinement.policy import Sandbox
 
+from grader.confinement.catalogue import confining_launcher
 from grader.rubric.model import Limits
 from grader.workers.catalogue import Runtimes, find_interpreter
 from grader.workers.runtime import Program
@@ -11,7 +11,7 @@ from grader.workers.worker import Calls, Worker
 def r():
     if not find_interpreter("r"):
         pytest.skip("R is missing: grader runtime install r cluster rpart glmnet class")
-    return Runtimes({}, {"r": ["rpart", "glmnet", "promisedButAbsent"]}, Sandbox())["r"]
+    return Runtimes({}, {"r": ["rpart", "glmnet", "promisedButAbsent"]}, confining_launcher())["r"]
 
 
 class Loaded:

@@ -3,8 +3,9 @@
 import os
 
 import pytest
-from grader.confinement.policy import Sandbox
 
+from grader.confinement.catalogue import confining_launcher
+from grader.confinement.linux import Landlock
 from grader.errors import GraderError
 from grader.rubric.model import Limits
 from grader.values.wire import Provided
@@ -83,7 +84,7 @@ def test_limits(load, body, verdict, message):
 
 
 def test_code_is_confined_to_its_folder(load, r, tmp_path):
-    if not r.sandbox.landlock:
+    if not isinstance(r.launcher, Landlock):
         pytest.skip("this kernel has no Landlock")
     (secret := tmp_path / "secret").write_text("42\n")
     program = load("read <- function(path) readLines(path)\nwrite <- function(path) writeLines('1', path)")
@@ -149,7 +150,7 @@ def test_body_ignores_functions_comments_and_spacing(r):
 
 
 def test_a_starter_loads_and_says_that_it_is_unwritten(load, r):
-    program = load(r.starter("f", ["in", "k"], ["a", "b"], ["A note."]))
+    program = load(r.language.starter("f", ["in", "k"], ["a", "b"], ["A note."]))
     assert "not been written" in program("f", 1, 2).fault.hint
 
 
@@ -160,7 +161,7 @@ def test_conda_packages():
 @pytest.mark.skipif(os.name != "posix", reason="needs /bin/true")
 def test_another_program_is_not_taken_for_r():
     with pytest.raises(GraderError, match="does not work as R"):
-        R("true", [], Sandbox()).inspect()
+        R("true", [], confining_launcher()).inspect()
 
 
 def test_parallel_code_runs_on_one_core(load):

@@ -1,0 +1,1 @@
+from tests.workers.octave.fixtures import interpreter, octave, reader  # noqa: F401
