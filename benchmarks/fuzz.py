@@ -17,27 +17,23 @@ if GUIDED:
     import atheris
 
 with atheris.instrument_imports(include=["grader"]) if GUIDED else contextlib.nullcontext():
-    from grader.confinement.policy import Sandbox
-    from grader.judge.equality import same
-    from grader.judge.forms import Dialect, fit, form_of
-    from grader.suite.size import describe
-
+    from grader.confinement.unconfined import Unconfined
     from grader.errors import RubricError
     from grader.intake.clutter import is_clutter
     from grader.intake.locate import locate
     from grader.intake.model import Submission
     from grader.intake.scripts import likeness
     from grader.languages import notebooks
+    from grader.languages.catalogue import LANGUAGES, language_of_script
     from grader.languages.matlab.outline import outline
-    from grader.languages.python.notation import literal
     from grader.marks.findings import Place
     from grader.reports.colours import coloured
-    from grader.reports.listing import Listing
-    from grader.rubric import types
-    from grader.rubric.model import SubmissionRules, Tolerance
+    from grader.reports.listing import Sources
+    from grader.rubric.model import SubmissionRules
     from grader.similarity.compare import rank
     from grader.similarity.reading import Document
-    from grader.values import wire
+    from grader.values import declarations, kind, wire
+    from grader.values.comparison import Comparison
     from grader.workers.octave import faults, layout
     from grader.workers.octave.runtime import Octave
     from grader.workers.python.runtime import Python2, Python3
@@ -52,25 +48,30 @@ TYPES = [
     "set[str]",
     "dict[str, float]",
     "tuple[int, str]",
+    "tuple[int, ...]",
+    "table",
+    "series",
 ]
-FORMS = [form_of(types.parse(text), {}) for text in TYPES]
+KINDS = [declarations.parse(text).at({}) for text in TYPES]
 
 
 def replies(data):
     """Whatever decodes must also survive being fitted, compared and shown."""
     try:
-        value = wire.decode(data)
+        value = kind.decode(data)
     except wire.WireError:
         return
-    literal(value), describe(value)
-    for form in FORMS:
-        for dialect in (Dialect(), Dialect(1, True)):
-            same(fit(value, form, dialect)[0], value, Tolerance(), "order")
+    kind.describe(value)
+    for language in LANGUAGES:
+        language.literal(value)
+        for declared in KINDS:
+            fitted, _ = declared.fit(value, language.dialect)
+            kind.same(fitted, value, Comparison(up_to="order"))
 
 
 def type_expressions(data):
     with contextlib.suppress(RubricError):
-        form_of(types.parse.__wrapped__(data.decode(errors="replace")), {"n": 3})
+        declarations.parse.__wrapped__(data.decode(errors="replace")).at({"n": 3})
 
 
 MARKS = [*"()[]{}'\"\\#%,;:=.+-*<>!?@~`$/_|", " ", " ", " ", "\t", "\n", "\n", "\r", "\0", "é", "a", "A", "1"]
@@ -93,13 +94,13 @@ CACHED += [notebooks._notebook_chunks, notebooks._markdown_chunks]
 def notebook(text):
     document = json.dumps({"cells": [{"cell_type": "code", "source": text}]})
     for content in (document, text):
-        notebooks.language("hw.ipynb", content.encode())
+        notebooks.language_of("hw.ipynb", content.encode())
         wire.encode(notebooks.chunks("hw.ipynb", content))
 
 
 def python(text):
-    for kind in (Python3, Python2):
-        runtime = kind("python", (), Sandbox())
+    for runtime_type in (Python3, Python2):
+        runtime = runtime_type("python", (), Unconfined())
         source = runtime.prepare(Program({"hw.py": text.encode(), "helper.py": text.encode()}, "hw.py"))
         runtime.explain(Fault("error", f"SyntaxError: {text}", [Place("hw.py", 1, "", text)]), source)
 
@@ -110,7 +111,7 @@ def markdown(text):
 
 
 def matlab(text):
-    runtime = Octave("octave-cli", (), Sandbox())
+    runtime = Octave("octave-cli", (), Unconfined())
     for code in (text, f"function y = f(x)\n{text}"):
         program = Program({"hw.m": code.encode()}, "hw.m", variables={})
         source = runtime.prepare(program)
@@ -129,13 +130,13 @@ def scripts(text):
         locate(submission, {"hw": ["f"]}, [".py", ".m", ".R", ".ipynb"], SubmissionRules(), [], single_file)
 
 
-def similarity(runtime, text):
-    documents = [Document("hw", runtime, {"hw": text})]
+def similarity(suffix, text):
+    documents = [Document("hw", language_of_script(suffix), {"hw": text})]
     rank({"a": documents, "b": documents}, [], {})
 
 
 def pages(runtime, text):
-    code = Listing({"hw": text}, runtime)
+    code = Sources({"hw": text}, runtime)
     code.listings([])
     code.excerpt(Place("hw", text.count("\n") + 1))
 
@@ -146,9 +147,9 @@ READERS = {
     "markdown": (markdown, R),
     "matlab": (matlab, MATLAB),
     "scripts": (scripts, NAMES),
-    "similarity of Python": (partial(similarity, "python3"), PYTHON),
-    "similarity of MATLAB": (partial(similarity, "octave"), MATLAB),
-    "similarity of R": (partial(similarity, "r"), R),
+    "similarity of Python": (partial(similarity, ".py"), PYTHON),
+    "similarity of MATLAB": (partial(similarity, ".m"), MATLAB),
+    "similarity of R": (partial(similarity, ".R"), R),
     "pages of Python": (partial(pages, "python3"), PYTHON),
     "pages of MATLAB": (partial(pages, "octave"), MATLAB),
     "pages of R": (partial(pages, "r"), R),

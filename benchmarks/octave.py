@@ -37,7 +37,7 @@ def grading_seconds(grading, folder):
             start = cpu_seconds()
             findings = findings_of(grading, planner.plan(entry.read()))
             times.append(cpu_seconds() - start)
-            assert score(entry.id, findings, grading.assignment.rubric).points_so_far == 90
+            assert score(findings, grading.assignment.rubric).points_so_far == 90
     return median(times)
 
 
@@ -45,10 +45,10 @@ def own_seconds(grading, folder):
     """The same calls of the file's own text, in an Octave that has made them before."""
     octave, assignment, calls = grading.runtimes["octave"], grading.assignment, []
     for name, suite in assignment.suites.items():
-        caller = grading.examiner.papers(name, octave)[0].caller
-        outputs = ", ".join(caller.question.returns)
+        task = grading.judges(name, octave)[0].task
+        outputs = ", ".join(task.question.returns)
         for case in suite.cases:
-            values = ", ".join(map(octave.literal, caller.arguments(case).values()))
+            values = ", ".join(map(octave.language.literal, task.arguments(case).values()))
             calls.append((f"c{len(calls)} = {{{values}}};", f"[{outputs}] = {name}(c{len(calls)}{{:}});"))
     for name, data in assignment.provided.items():
         (folder / name).write_bytes(data)

@@ -2,15 +2,15 @@
 
 from collections.abc import Mapping
 
+from grader.languages.notebooks import language_of
 from grader.similarity.reading import Document
-from grader.workers.catalogue import NAMES, runtime_for
 
 
 def documents(scripts: Mapping[str, str]) -> list[Document]:
     found = []
     for name, text in scripts.items():
-        if runtime := runtime_for(name, b"", NAMES):
-            found.append(Document(name, runtime, {name: text}))
+        if language := language_of(name, b""):
+            found.append(Document(name, language, {name: text}))
     return found
 
 
