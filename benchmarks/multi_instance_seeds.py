@@ -9,7 +9,7 @@ import argparse
 import contextlib
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from grader.course.assignment import open_assignment
@@ -124,12 +124,11 @@ FAULTS = {
 
 
 @contextlib.contextmanager
-def station_for(seed: int | None) -> Iterator[Grading]:
+def grading_for(seed: int | None) -> Iterator[Grading]:
     with open_assignment(ROOT / "rubrics/multi-instance.yaml") as loaded:
-        setup = setup_for(loaded, Options())
+        setup = replace(setup_for(loaded, Options()), shrinks=False)  # shrinking moves no mark
         with contextlib.closing(Grading(setup if seed is None else reseeded(setup, seed))) as grading:
             obtain_suites(grading, 1)
-            grading.examiner.shrink = None  # it moves no mark
             yield grading
 
 
@@ -143,7 +142,7 @@ def misjudged(grading: Grading, solution: Solution) -> str:
     submission.files[name] = code
     only = [solution.question] if solution.question else None
     findings = findings_of(grading, Planner(grading).plan(submission), only=only)
-    marks = score(submission.id, findings, grading.assignment.rubric, only).questions
+    marks = score(findings, grading.assignment.rubric, only=only).questions
     lost = "\n".join(
         f"{m.id}: {m.feedback}" for m in marks if m.verdict != "manual" and m.score != m.max_score
     )
@@ -159,7 +158,7 @@ if __name__ == "__main__":
     arguments = parser.parse_args()
     wrong = Counter[str]()
     for seed in range(arguments.first, arguments.first + arguments.seeds):
-        with station_for(seed) as grading:
+        with grading_for(seed) as grading:
             for title, solution in (RIGHT | FAULTS).items():
                 if problem := misjudged(grading, solution):
                     wrong[title] += 1

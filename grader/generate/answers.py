@@ -56,7 +56,9 @@ class Answerer:
         if self._nudges:
             for direction in (1, -1):
                 self._drop_unstable(answered, direction)
-            if not self._boundaries:
+            if self._boundaries:
+                self._mark_boundaries(answered)
+            else:
                 self._drop_ties_of_zeros(answered)
         return answered
 
@@ -87,6 +89,16 @@ class Answerer:
                 answered[position] = Dropped.UNSTABLE
             elif not case.sensitivity:
                 case.sensitivity = tuple(map(_sensitivity, case.expected, other))
+
+    def _mark_boundaries(self, answered: list[Answered]) -> None:
+        """An input that chance has put on a boundary is an edge case, as one that was put there on purpose is."""
+        for direction in (1, -1):
+            cases = [
+                case for case in answered if isinstance(case, Case) and case.continuous and not case.edge
+            ]
+            moved = [nudged(case, direction, boundaries=False) for case in cases]
+            for case, other in zip(cases, self.solution.answers(moved, self._limits), strict=True):
+                case.edge = isinstance(other, Fault) or not self.comparer.alike(other, case.expected)
 
     def _drop_ties_of_zeros(self, answered: list[Answered]) -> None:
         """Zeros stay, since a sign at zero is defined; but an answer must not rest on a tie between two of them."""

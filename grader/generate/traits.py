@@ -43,8 +43,8 @@ def _of_value(value: Any) -> Iterator[Trait]:
     if entries.size == 1:
         return
     yield "zero", bool((entries == 0).any())
-    steps = np.diff(entries)
-    yield "order", bool((steps >= 0).all()), bool((steps <= 0).all())
+    earlier, later = entries[:-1], entries[1:]
+    yield "order", bool((earlier <= later).all()), bool((earlier >= later).all())
     yield "repeats", len(np.unique(entries)) < entries.size
     at_least = entries == least
     at_greatest = entries == greatest

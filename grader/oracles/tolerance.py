@@ -30,7 +30,9 @@ def comparison_for(
 
     def at(path: Path, declared: Output, outer_scale: float) -> Comparison:
         scale = scales.get(path, outer_scale)
-        inner: dict[Hashable, Output] = {each[-1]: Output() for each in scales if each and each[:-1] == path}
+        inner: dict[Hashable, Output] = {
+            each[-1]: Output(ordered=declared.ordered) for each in scales if each and each[:-1] == path
+        }
         inner.update((declared.fields or {}).items())
         parts = {key: at((*path, key), field, scale) for key, field in inner.items()}
         rtol, atol = _defaults(scale, single)

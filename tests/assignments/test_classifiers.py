@@ -2,9 +2,9 @@
 
 import numpy as np
 import pytest
-from grader.suite.scripts import Scripts
 
 from grader.languages.matlab.outline import overlay
+from grader.suite.instructor import InstructorCode
 from tests.support import ROOT, files_in, grade, grader, write
 from tests.workers.octave.interpreters import INTERPRETERS
 
@@ -134,7 +134,7 @@ def slopes(loss, point):
 
 @pytest.fixture(scope="module")
 def call():
-    scripts = Scripts(files_in(REFERENCE))
+    scripts = InstructorCode(files_in(REFERENCE))
     return lambda name, **arguments: scripts[f"classifiers.{name}"](arguments)
 
 

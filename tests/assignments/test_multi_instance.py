@@ -4,11 +4,12 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from grader.confinement.policy import Sandbox
 
-from benchmarks.multi_instance_seeds import FAULTS, RIGHT, misjudged, station_for
+from benchmarks.multi_instance_seeds import FAULTS, RIGHT, grading_for, misjudged
 from benchmarks.musk import Musk, mil
+from grader.confinement.catalogue import confining_launcher
 from grader.rubric.model import Limits
+from grader.values.frame import Frame
 from grader.workers.catalogue import Runtimes, find_interpreter
 from grader.workers.runtime import Program
 from grader.workers.worker import Calls, Worker
@@ -83,14 +84,14 @@ def test_representative_and_neighbour_check_values(musk):
 
 @pytest.fixture(scope="module")
 def in_r():
-    r = Runtimes({}, {}, Sandbox())["r"]
+    r = Runtimes({}, {}, confining_launcher())["r"]
     with Worker(r, r.prepare(Program({"a.R": R_PACKAGES}, "a.R")), Limits(cpu=60)) as worker:
         worker.load()
 
         def call(function, *arguments):
             (outcome,) = worker.call(Calls(function, 1, r.pack([arguments])))
             assert not outcome.fault, outcome.fault
-            return outcome.value
+            return outcome.value.as_array() if isinstance(outcome.value, Frame) else outcome.value
 
         yield call
 
@@ -111,7 +112,7 @@ def test_the_reference_agrees_with_r(musk, in_r, metric):
 
 @pytest.fixture(scope="module")
 def grading():
-    with station_for(None) as grading:
+    with grading_for(None) as grading:
         yield grading
 
 

@@ -2,7 +2,8 @@
 
 import numpy as np
 import pytest
-from grader.suite.size import is_round
+
+from grader.values.floats import is_round
 
 RUBRIC = """
     cases: 30
@@ -136,7 +137,7 @@ def test_indices_that_a_check_would_take_one_lower_are_named(course):
 
 def test_a_fault_of_ours_before_any_call_is_ungraded_too(course, monkeypatch):
     course.set(RUBRIC, {"stats.py": REFERENCE})
-    monkeypatch.setattr("grader.examine.sitting.program_of", lambda *_: 1 / 0)
+    monkeypatch.setattr("grader.evaluation.work.program_of", lambda *_: 1 / 0)
     assert course.marks("stats.py", "stats", right=REFERENCE)["right"]["verdict"] == "ungraded"
     monkeypatch.undo()
     assert course.grade()["right"]["score"] == 4
@@ -144,7 +145,7 @@ def test_a_fault_of_ours_before_any_call_is_ungraded_too(course, monkeypatch):
 
 def test_a_fault_of_ours_is_ungraded_and_stops_nobody_else(course, monkeypatch):
     course.set(RUBRIC, {"stats.py": REFERENCE})
-    monkeypatch.setattr("grader.examine.evidence.explain", lambda *_: 1 / 0)
+    monkeypatch.setattr("grader.evaluation.evidence._failure", lambda *_: 1 / 0)
     marks = course.marks("stats.py", "stats", right=REFERENCE, wrong=solution("-s, b"))
     assert [(mark["score"], mark["verdict"]) for mark in marks.values()] == [
         (4, "correct"),

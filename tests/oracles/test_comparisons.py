@@ -82,7 +82,7 @@ VECTOR = 'sizes: {n: 2..8}, args: {x: "float[n]"}'
             f'{VECTOR}, returns: "float[n]"',
             "2 * x",
             "__import__('pandas').Series(2 * x)",
-            "map(float, 2 * x)",
+            "map(float, 3 * x)",
         ),
         (
             f"{VECTOR}, unchanged: [x], returns: float",

@@ -34,7 +34,7 @@ def measure(seed, jobs=1):
                 files[f"{path.parent.name}/{path.stem}"] = {f"{path.parent.name}.py": path.read_bytes()}
             tasks = ((name, (planner.plan(Submission(name, each)),)) for name, each in files.items())
             found = run_tasks(grading, findings_of, tasks, jobs)
-            results = {name: score(name, findings, grading.assignment.rubric) for name, findings in found}
+            results = {name: score(findings, grading.assignment.rubric) for name, findings in found}
     return Measured(
         {name: result for name, result in results.items() if "/" not in name},
         {

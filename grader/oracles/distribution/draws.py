@@ -68,7 +68,8 @@ def _rows(values: list[Any]) -> Any:
 
 def _stacked(values: list[Any], output: Output) -> Matrix:
     values = [
-        canonical(value.item() if isinstance(value, np.generic) else value, output.up_to) for value in values
+        canonical(value.item() if isinstance(value, np.generic) else value, output.up_to, output.ordered)
+        for value in values
     ]
     if all(isinstance(value, np.ndarray) and value.ndim == 2 and np.isrealobj(value) for value in values):
         if len({value.shape for value in values}) == 1:

@@ -149,6 +149,8 @@ class Violation:
     key: Key
     case: Case
     """The first on which they did."""
+    entries: Matrix
+    """Those of the first draw that did."""
     count: int = 0
     log_chance: float = 0.0
     """Of all those draws being the student's and none the reference's, if both drew alike."""
@@ -175,9 +177,12 @@ class LawCheck:
         for key, fixed in case.facts[FIXED].items():
             if key[0] not in views:
                 continue
-            broken = int(_broken(_LAWS[key[1]], views[key[0]], fixed, self._rounding).sum())
+            entries = views[key[0]]
+            breaking = _broken(_LAWS[key[1]], entries, fixed, self._rounding)
+            broken = int(breaking.sum())
             if broken:
-                violation = self._violations.setdefault(key, Violation(key, case))
+                first = Violation(key, case, entries[breaking.argmax()])
+                violation = self._violations.setdefault(key, first)
                 violation.count += broken
                 violation.log_chance += broken * math.log(count / (count + case.facts[DRAWN]))
 

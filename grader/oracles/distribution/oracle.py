@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
+from grader.feedback.showing import is_too_long
 from grader.marks.findings import Failure
 from grader.oracles.distribution import building, statistics
 from grader.oracles.distribution.building import DRAWS, RANGE, TRIALS, VARIANTS
@@ -215,8 +216,12 @@ class Distribution(Reference):
     def _broken_law(self, laws: LawCheck) -> Failure | None:
         for violation in laws.proven():
             share = f"{violation.count} of its {laws.seen} draws"
-            headline = f"{violation.sentence}, but in {share} they are not so; one input:"
-            return self.task.counterexample(headline, violation.case)
+            headline = f"{violation.sentence}, but this does not hold in {share}; for example:"
+            failure = self.task.counterexample(headline, violation.case)
+            if not is_too_long(violation.entries):
+                groups = [", ".join(f"{entry:.7g}" for entry in group) for group in violation.entries]
+                failure.details.append(f"one draw gave {'; '.join(groups)}")
+            return failure
         return None
 
     def _distribution_failure(self, case: Case, sample: Matrix, reference: Matrix) -> Failure:
