@@ -1,4 +1,5 @@
 import os
+import runpy
 import subprocess
 import sys
 from xml.etree import ElementTree
@@ -149,3 +150,14 @@ def test_an_old_pytest_runs_other_tests_and_says_why_not_a_rubric(course, tmp_pa
     done = run_pytest(course, "-p", "no:xdist", "-p", "no:xdist.looponfail", *OURS, path=[old])
     assert done.returncode == pytest.ExitCode.USAGE_ERROR
     assert "needs pytest 7 or later, and this is 6.2.5" in done.stderr
+
+
+def test_a_counterexample_that_is_too_large_to_paste_comes_with_its_file(course, monkeypatch):
+    monkeypatch.setenv("TMPDIR", str(course.root))
+    rubric = 'file: hw\ncases: 3\nquestions: {double: {points: 1, args: {x: "float[30, 20]"}}}'
+    course.set(rubric, {"hw.py": RIGHT})
+    write(course.root, {"work/hw.py": "def double(x): return 3 * x"})
+    done = run_pytest(course, *OURS)
+    (script,) = course.root.glob("counterexample-*/inputs_*.py")
+    assert f"That file is {script}" in done.stdout
+    assert runpy.run_path(str(script))["x"].shape == (30, 20)

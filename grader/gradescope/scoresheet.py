@@ -13,6 +13,10 @@ from grader.text import printable
 Test = dict[str, Any]
 
 _MOST_ATTACHED = 500_000
+_TOO_LARGE = (
+    "is too large to show here. Run the kit, which writes a file for each public case that it shows, "
+    "or ask the staff: `grader check` on your submission writes one for the case that cost the mark."
+)
 _ABOUT = "The public checks carry no points. Your mark comes from other cases, and appears when marks are published."
 _NO_MARK = (
     "The autograder stopped before it could mark your work. This 0 is not your mark: please tell the staff."
@@ -91,7 +95,7 @@ def _feedback(mark: QuestionMark) -> str:
         if failure.file_text and len(failure.file_text) <= _MOST_ATTACHED:
             parts.append(f"{failure.file}:\n{failure.file_text}")
         elif failure.file:
-            parts.append(f"{failure.file} is too large to show here. The kit gives a case like it as a file.")
+            parts.append(f"{failure.file} {_TOO_LARGE}")
     return "\n\n".join(parts)
 
 

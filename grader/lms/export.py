@@ -11,6 +11,7 @@ from grader.lms.feedback import WRITERS, Feedback, kind_of, zipped
 from grader.lms.gradebook import choose_column, decimal_mark, maximum_of, open_gradebook
 from grader.lms.match import Pair, label, pair_up
 from grader.lms.model import Column, NoFeedback, Platform, platform_named
+from grader.marks.findings import INPUTS_FOLDER
 from grader.marks.results import Results, StudentResult
 from grader.tables.cells import one_line, parse_number, show_number
 from grader.tables.table import CsvFile
@@ -47,8 +48,9 @@ def export(
     pages = []
     for name, student in recipients.items():
         page = _read_page(students_folder / student.page)
+        scripts = _read_inputs(student, students_folder / INPUTS_FOLDER)
         write = WRITERS[kind_of(name) or ".html"]
-        files[name] = write(Feedback(results.title or results.assignment, student, page))
+        files[name] = write(Feedback(results.title or results.assignment, student, page, scripts))
         pages.append(page)
     remarks += left_out
     remarks += destination.write(table.to_bytes(), zipped(files) if files else None, pages)
@@ -126,3 +128,17 @@ def _read_page(path: Path) -> bytes:
     if not path.is_file():
         raise GraderError(f"The feedback page {path} is missing. Run `grader grade` again.")
     return path.read_bytes()
+
+
+def _read_inputs(student: StudentResult, folder: Path) -> dict[str, bytes]:
+    """The scripts that hold this student's counterexamples, and nobody else's."""
+    scripts = {}
+    for mark in student.questions:
+        for failure in mark.failure.with_further() if mark.failure else []:
+            if not failure.file:
+                continue
+            path = folder / failure.file
+            if not path.is_file():
+                raise GraderError(f"The counterexample {path} is missing. Run `grader grade` again.")
+            scripts[failure.file] = path.read_bytes()
+    return scripts

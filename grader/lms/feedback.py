@@ -4,6 +4,7 @@ Feedback quotes what the student's code printed and raised. In every kind of fil
 it is never run, and never read as markup.
 """
 
+import base64
 import gzip
 import io
 import json
@@ -13,6 +14,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import partial
 
+from grader.marks.findings import INPUTS_FOLDER
 from grader.marks.results import StudentResult
 from grader.tables.cells import one_line, show_number
 from grader.text import printable
@@ -25,6 +27,13 @@ class Feedback:
     title: str
     student: StudentResult
     page: bytes
+    inputs: Mapping[str, bytes]
+    """By name, the scripts that hold counterexamples too large to write out."""
+
+    def linked_files(self) -> dict[str, bytes]:
+        """By path from the page, the scripts that are too large for the page itself to hold."""
+        files = {f"{INPUTS_FOLDER}/{name}": script for name, script in self.inputs.items()}
+        return {path: script for path, script in files.items() if _link(path) in self.page}
 
     def lines(self) -> list[str]:
         """The page's content, without the code and the tables of values."""
@@ -43,7 +52,14 @@ class Feedback:
         for penalty in student.penalties:
             lines += ["", one_line(f"Penalty, {penalty.rule}: -{show_number(penalty.points)}")]
             lines += _indented(penalty.reason)
+        for name, script in self.inputs.items():
+            lines += ["", f"The file {name}:"]
+            lines += _indented(script.decode(errors="replace"))
         return lines
+
+
+def _link(address: str) -> bytes:
+    return f'href="{address}"'.encode()
 
 
 def _out_of(points: float, most: float) -> str:
@@ -66,19 +82,26 @@ def zipped(files: Mapping[str, bytes]) -> bytes:
 
 
 def _page(feedback: Feedback) -> bytes:
-    return feedback.page
+    """Nothing lies beside it, so it takes in the files that it links to."""
+    page = feedback.page
+    for path, script in feedback.linked_files().items():
+        embedded = f"data:application/octet-stream;base64,{base64.b64encode(script).decode()}"
+        page = page.replace(_link(path), _link(embedded))
+    return page
 
 
 def _zip(feedback: Feedback) -> bytes:
-    return zipped({PAGE: feedback.page})
+    return zipped({PAGE: feedback.page, **feedback.linked_files()})
 
 
 def _tar(feedback: Feedback) -> bytes:
     packed = io.BytesIO()
-    entry = tarfile.TarInfo(PAGE)
-    entry.size = len(feedback.page)
+    files = {PAGE: feedback.page, **feedback.linked_files()}
     with tarfile.open(fileobj=packed, mode="w") as archive:
-        archive.addfile(entry, io.BytesIO(feedback.page))
+        for name, data in files.items():
+            entry = tarfile.TarInfo(name)
+            entry.size = len(data)
+            archive.addfile(entry, io.BytesIO(data))
     return packed.getvalue()
 
 

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 FORMAT = 2
+INPUTS_FOLDER = "inputs"
+"""Beside the students' pages. It holds the file of each failure that has one."""
 
 Verdict = Literal[
     "correct",

@@ -9,8 +9,6 @@ from grader.files import digest, is_plain_file, write_whole
 from grader.marks.findings import Failure
 from grader.marks.results import QuestionMark
 
-FOLDER = "inputs"
-"""Beside the students' pages."""
 _NAME = re.compile(r"inputs_([0-9a-f]{24})\.\w+")
 
 

@@ -8,8 +8,9 @@ from pathlib import Path
 from markupsafe import Markup
 
 from grader.files import digest, write_whole
+from grader.marks.findings import INPUTS_FOLDER
 from grader.marks.results import Results, SimilarPair, StudentResult
-from grader.reports import inputs, overview, seal
+from grader.reports import overview, seal
 from grader.reports.groups import group_mistakes
 from grader.reports.kept import Kept
 from grader.reports.listing import Sources
@@ -44,11 +45,11 @@ class Pages:
     def address_of(self, name: str) -> str:
         """Where a student's page finds the script that holds a counterexample.
 
-        A small one is in the page itself, which is all that reaches a student through an LMS.
+        A small one is in the page itself, so that the page can be sent on its own.
         """
-        path = self._folder / "students" / inputs.FOLDER / name
+        path = self._folder / "students" / INPUTS_FOLDER / name
         if not path.is_file() or path.stat().st_size > _MOST_EMBEDDED:
-            return f"{inputs.FOLDER}/{name}"
+            return f"{INPUTS_FOLDER}/{name}"
         return Markup(f"data:application/octet-stream;base64,{base64.b64encode(path.read_bytes()).decode()}")
 
     def remove_all_but(self, names: Collection[str]) -> None:
