@@ -10,17 +10,19 @@ from pathlib import Path
 from typing import TypeVar
 
 from filelock import FileLock, Timeout
-from pydantic import TypeAdapter, ValidationError
+from pydantic import TypeAdapter
 
+from grader.course import format1_findings
 from grader.course.identity import Identity, identity_of
 from grader.errors import GraderError
 from grader.files import digest, holds_something, is_partial, is_plain_file, write_whole
 from grader.marks.findings import FORMAT as FINDINGS_FORMAT
-from grader.marks.findings import Findings
+from grader.marks.findings import INPUTS_FOLDER, Findings
 from grader.marks.results import FORMAT, Results
 from grader.reports import inputs
 from grader.reports.grades import grades_csv
 from grader.reports.kept import Kept
+from grader.rubric.model import Rubric
 from grader.sheet.saving import contents, fingerprint
 
 _LOCK = ".lock"
@@ -53,6 +55,7 @@ class _Note:
 
 
 _RESULTS, _STORED, _NOTED = TypeAdapter(Results), TypeAdapter(_Stored), TypeAdapter(_Note)
+_FIRST_FINDINGS = TypeAdapter(format1_findings.FirstFindings)
 
 
 def read_results(folder: Path) -> Results | None:
@@ -78,6 +81,15 @@ def _read(path: Path, adapter: TypeAdapter[_Content], newest: int) -> _Content |
         raise GraderError(
             f"{path} is damaged, or is not grader's. Move it away, or choose another folder."
         ) from None
+
+
+def _parse_findings(data: bytes, rubric: Rubric) -> Findings:
+    stored = json.loads(data)
+    if stored["format"] == 1:
+        return format1_findings.opened(_FIRST_FINDINGS.validate_python(stored["findings"]), rubric)
+    if stored["format"] != FINDINGS_FORMAT:
+        raise ValueError("the findings have an unknown format")
+    return _STORED.validate_python(stored).findings
 
 
 def finished_results(folder: Path) -> Results:
@@ -128,7 +140,7 @@ class ResultsFolder:
     def __init__(self, path: Path) -> None:
         self.path = path
         self.suites = path / "suite"
-        self._inputs = path / "students" / inputs.FOLDER
+        self._inputs = path / "students" / INPUTS_FOLDER
         self.previous = read_results(path)
         self.kept = Kept(path)
         self._note = _read_note(path)
@@ -152,15 +164,16 @@ class ResultsFolder:
             if not _is_suite(suite):
                 self.kept.take(suite)
 
-    def findings(self, student: str) -> Findings | None:
+    def findings(self, student: str, rubric: Rubric) -> Findings | None:
+        """None if they are absent, damaged or of a newer format, or if a file that comes with them is gone."""
         try:
-            stored = _STORED.validate_json(self._file(student).read_bytes())
-        except (FileNotFoundError, ValidationError):
+            findings = _parse_findings(self._file(student).read_bytes(), rubric)
+        except (FileNotFoundError, ValueError, KeyError, TypeError, AttributeError):
             return None
-        has_files = all(
-            (self._inputs / each.file).is_file() for each in stored.findings.failures() if each.file
-        )
-        return stored.findings if stored.format == FINDINGS_FORMAT and has_files else None
+        for failure in findings.failures():
+            if failure.file and not (self._inputs / failure.file).is_file():
+                return None
+        return findings
 
     def keep(self, student: str, findings: Findings) -> Findings:
         """Gives the findings as they are stored, without the text of any file that comes with them."""

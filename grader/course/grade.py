@@ -29,6 +29,7 @@ from grader.reports.groups import agreement_warnings, group_mistakes
 from grader.reports.names import student_page
 from grader.reports.pages import Pages, write_pages
 from grader.reports.terminal import announce_building
+from grader.rubric.model import Rubric
 from grader.sheet.entries import with_typed
 from grader.sheet.prefill import prefill
 from grader.sheet.read import read_sheet
@@ -78,7 +79,7 @@ def grade(
         )
         obtain_suites(grading, options.jobs, folder.suites, announce_building)
         planner = Planner(grading, options.runtime)
-        students = [_survey(entry, planner, folder) for entry in download.entries]
+        students = [_survey(entry, planner, folder, assignment.rubric) for entry in download.entries]
         waiting = [student for student in students if student.findings is None]
         _evaluate(waiting, planner, folder, grading, options, scheduler)
 
@@ -114,10 +115,10 @@ def _marks_file(submissions: Path, out: Path, marks: Path | None) -> Path:
     return marks
 
 
-def _survey(entry: Entry, planner: Planner, folder: ResultsFolder) -> _Student:
+def _survey(entry: Entry, planner: Planner, folder: ResultsFolder, rubric: Rubric) -> _Student:
     """Also opens every runtime that the class needs, so that a missing one stops the run before it starts."""
     submission = entry.read()
-    findings = folder.findings(entry.id)
+    findings = folder.findings(entry.id, rubric)
     plan = planner.plan(submission)
     timing = Timing(submission.submitted, submission.late)
     known = Entries(entry.id, submission.name, digest_files(submission.files), submission.lms, timing)
@@ -133,7 +134,7 @@ def _evaluate(
     scheduler: str | None,
 ) -> None:
     tasks: Tasks[_Student] = (
-        (s, (planner.plan(s.entry.read()), folder.findings(s.entry.id))) for s in students
+        (s, (planner.plan(s.entry.read()), folder.findings(s.entry.id, grading.rubric))) for s in students
     )
     done: Generator[tuple[_Student, Findings], None, None]
     if scheduler and students:

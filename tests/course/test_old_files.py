@@ -11,7 +11,13 @@ import numpy as np
 import pytest
 from pydantic import TypeAdapter
 
+from grader.course import format1
+from grader.course.assignment import open_assignment
 from grader.course.folder import ResultsFolder, read_results
+from grader.files import digest
+from grader.marks.findings import Tally
+from grader.marks.score import score
+from grader.oracles.distribution.building import DRAWS, TRIALS
 from grader.suite import store
 from tests.support import ROOT, files_in, grade, grader
 
@@ -60,21 +66,79 @@ def as_json(value):
     return TypeAdapter(type(value)).dump_python(value, mode="json")
 
 
+def assignment():
+    with open_assignment(Path("stats.yaml")) as loaded:
+        return loaded.assignment
+
+
 def open_suite(question):
-    data = Path(f"results/suite/{question}.suite").read_bytes()
-    key = data.splitlines()[1].split()[0].decode()
-    return store.parse(data, key)
+    stored = store.read(Path(f"results/suite/{question}.suite").read_bytes())
+    assert stored.format == 1
+    return format1.opened(stored, assignment().rubric.questions[question])
 
 
-def test_the_results_and_findings_open_whole():
+def findings_file(student):
+    return Path(f"results/findings/{digest(student)}.json")
+
+
+def open_findings(student):
+    return ResultsFolder(Path("results")).findings(student, assignment().rubric)
+
+
+def test_the_results_open_whole():
     assert_holds(
         json.loads(Path("results/results.json").read_bytes()), as_json(read_results(Path("results")))
     )
-    stored = [json.loads(path.read_bytes())["findings"] for path in Path("results/findings").glob("*.json")]
-    opened = [as_json(ResultsFolder(Path("results")).findings(student)) for student in SCORES]
-    for findings in (stored, opened):
-        findings.sort(key=lambda each: each["keys"]["spread"])
-    assert_holds(stored, opened)
+
+
+@pytest.mark.parametrize("student", SCORES)
+def test_the_findings_open_whole(student):
+    stored = json.loads(findings_file(student).read_bytes())["findings"]
+    findings = open_findings(student)
+    keys = {name: finding.key for name, finding in findings.questions.items()}
+    assert stored.pop("keys") == keys | {"": findings.rules.key}
+    assert stored.pop("runtime") == findings.runtime
+    opened = as_json(findings)
+    for name, runs in stored.pop("questions").items():
+        for run, opened_run in zip(runs, opened["questions"][name]["runs"], strict=True):
+            assert run.pop("outputs").keys() == opened_run["tallies"].keys()
+            assert len(run.pop("variants")) == len(opened_run["variants"])
+            assert_holds(run, opened_run)
+    assert_holds(stored, opened | opened["rules"])
+
+
+def test_the_letters_of_the_findings_become_tallies():
+    questions = open_findings("sample-wrong").questions
+    (spread,), (divisor,) = questions["spread"].runs, questions["divisor"].runs
+    assert spread.tallies == {"result": Tally(wrong=8, wrong_on_edges=4)}
+    assert spread.variants == {0: {"result": Tally()}}
+    assert divisor.tallies == {"result": Tally(wrong=7, wrong_on_edges=1)}
+    path = findings_file("sample-wrong")
+    path.write_text(path.read_text().replace("EEEEEEEe", ".sSdDxYN"))
+    assert open_findings("sample-wrong").questions["divisor"].runs[0].tallies == {"result": Tally(2, 1, 4)}
+
+
+def test_the_findings_give_the_marks_that_they_gave():
+    rubric = assignment().rubric
+    marks = {}
+    for student in SCORES:
+        marks[student] = [mark.score for mark in score(open_findings(student), rubric).questions]
+    # These are before anything was typed, which SCORES are not.
+    assert marks == {
+        "sample-late": [4, 2, 2, 2, None],
+        "sample-right": [4, 2, 2, 2, None],
+        "sample-wrong": [2, 0, 0, 0, None],
+    }
+
+
+@pytest.mark.parametrize(
+    ("old", "new"), [('"format":1', '"format":99'), ('"outputs"', '"lost"'), ('"..."', "3"), ("}}}", "")]
+)
+def test_findings_that_cannot_be_read_count_as_absent(old, new):
+    path = findings_file("sample-right")
+    assert open_findings("sample-right")
+    path.write_text(path.read_text().replace(".............", "...").replace(old, new))
+    assert open_findings("sample-right") is None
 
 
 def test_the_suites_open_whole():
@@ -82,11 +146,11 @@ def test_the_suites_open_whole():
     assert [len(suite.cases) for suite in (spread, centre, roll, divisor)] == [13, 8, 5, 8]
     for case in spread.cases:
         assert case.expected[0] == pytest.approx(np.var(case.args["x"], ddof=1))
-        assert case.variants["mistakes/divides_by_n"][0] == pytest.approx(np.var(case.args["x"]))
+        assert case.variants[0][0] == pytest.approx(np.var(case.args["x"]))
     for case in centre.cases:
         assert case.expected[0] == pytest.approx(case.args["x"] - case.args["x"].mean())
     assert (divisor.cases[-1].args, divisor.cases[-1].edge) == ({"n": 40}, True)
-    assert [trial.draws[""].shape for trial in roll.trials] == [(10_000, 1)] * 5
+    assert [trial.facts[DRAWS].shape for trial in roll.groups[TRIALS]] == [(10_000, 1)] * 5
 
 
 def test_the_results_export_as_they_are():
@@ -116,7 +180,11 @@ def test_a_regrade_keeps_every_mark_and_comment(keep_the_folder):
     assert Path("results-marks.csv").read_bytes() == typed
     assert not Path("results/kept").exists()
     if keep_the_folder:
-        assert files_in(Path("results/suite")) == suites
+        now = files_in(Path("results/suite"))
+        # Format 1 kept too little of a random question's draws to judge them as a whole.
+        assert [name for name in now | suites if now[name] != suites[name]] == ["roll.suite"]
+    formats = {json.loads(findings_file(student).read_bytes())["format"] for student in SCORES}
+    assert formats == {2}, "the work is examined again"
     assert exported() == {"sample-right": "15", "sample-late": "11", "sample-wrong": ""}
 
 
