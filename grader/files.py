@@ -21,7 +21,8 @@ def encoding_of(data: bytes) -> str:
     reading = charset_normalizer.from_bytes(
         data, steps=1, chunk_size=1, threshold=100, cp_isolation=_ENCODINGS, preemptive_behaviour=False
     ).best()
-    return reading.encoding if reading else "latin_1"
+    assert reading, "Latin-1 reads any bytes"
+    return reading.encoding
 
 
 def decode(data: bytes) -> str:
