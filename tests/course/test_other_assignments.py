@@ -5,7 +5,6 @@ from pathlib import Path
 
 import pytest
 
-from grader.evaluation.grading import Grading
 from tests.support import grade, grader, write
 
 STUDENTS = ("sample-a", "sample-b", "sample-c")
@@ -103,7 +102,7 @@ def test_an_interrupted_runs_folder_is_its_own(first, monkeypatch):
         raise KeyboardInterrupt
 
     with monkeypatch.context() as patch:
-        patch.setattr(Grading, "examine", interrupt)
+        patch.setattr("grader.course.grade.findings_of", interrupt)
         assert grader("grade", *first, "--out", "new", "--jobs", 1).status == 130
     assert not Path("new/results.json").exists()
     assert "not to hw2" in refusal(lay_out("hw2.yaml"), out="new")

@@ -47,7 +47,7 @@ def test_it_holds_nothing_of_the_reference(kit):
     assert not [line for line in lines if line in everything and line not in handed_out]
     for word in (*secret.variants, str(secret.rubric.seed), str(ROOT), sys.prefix):
         assert word.encode() not in everything
-    assert package.assignment.rubric.seed == 0
+    assert package.assignment.rubric.seed is None
     assert not [name for name in names if name.endswith((".pyc", ".so")) or "generate/" in name]
     assert {"charset_normalizer/LICENSE", "platformdirs/LICENSE"} <= set(names)
 

@@ -1,16 +1,16 @@
 """Extensions that were granted in Moodle, from the worksheet to the late penalty."""
 
 from datetime import datetime, timedelta
-from types import SimpleNamespace
 
 import pytest
-from grader.sheet.apply import apply
 
+from grader.marks.entries import Entries, Timing, with_entries
 from grader.rubric.model import Late
-from grader.sheet.model import Line, Sheet
+from grader.sheet.entries import with_typed
+from grader.sheet.model import Sheet, TypedRow
 from tests.lms.samples import RIGHT, download, result
 
-RUBRIC = SimpleNamespace(late=Late(datetime(2024, 3, 5, 23, 59), "Europe/London", per_day=1))
+RULE = Late(datetime(2024, 3, 5, 23, 59), "Europe/London", per_day=1)
 
 
 def until(day):
@@ -24,10 +24,9 @@ def graded(tmp_path, statuses, typed=None):
         book += f'Participant {number},Sample,"{status}",Blue,,"Friday, 8 March 2024, 10:00 AM"\n'
     files = {"Blue_7_assignsubmission_file/a.py": RIGHT, "book.csv": book.encode()}
     submission = download(tmp_path, files)[0]["7"]
-    student = result("7", 10, lms=submission.lms)
-    lines = [] if typed is None else [Line(2, "7", "extension", "extension", typed)]
-    apply(Sheet({"7": lines}), student, submission.submitted, submission.late, RUBRIC)
-    return student
+    known = Entries("7", lms=submission.lms, timing=Timing(submission.submitted, submission.late))
+    rows = [] if typed is None else [TypedRow(2, "7", "extension", "extension", typed)]
+    return with_entries(result("7", 10), with_typed(known, Sheet({"7": rows})), RULE)
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,9 @@
 
 from grader.marks.findings import Failure
 from grader.marks.results import FORMAT, QuestionMark, Results, StudentResult
+from grader.reports.groups import agreement_warnings, group_mistakes
 from grader.reports.kept import Kept
+from grader.reports.names import student_page
 from grader.reports.pages import Pages, write_pages
 
 
@@ -21,11 +23,13 @@ def still_open(captured=""):
 
 def student(id, *marks, **fields):
     result = StudentResult(id, questions=list(marks or [right()]), **fields)
+    result.page = student_page(id)
     result.add_up()
     return result
 
 
 def publish(folder, students, sources=None, **fields):
     results = Results(FORMAT, "homework", students=students, **fields)
+    results.warnings += agreement_warnings(group_mistakes(students), students)
     write_pages(results, sources or {}, Pages(folder, None, Kept(folder)))
     return results

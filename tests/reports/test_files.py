@@ -1,5 +1,6 @@
 """Which files the pages are, what they hold, and when they are written."""
 
+import copy
 import html
 import re
 import unicodedata
@@ -9,11 +10,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from grader.marks.findings import Place
-from grader.marks.results import Passage, Penalty, SimilarPair
+from grader.marks.results import Passage, Penalty, Results, SimilarPair
 from grader.reports.colours import coloured, language_of
 from grader.reports.groups import group_mistakes
+from grader.reports.kept import Kept
 from grader.reports.names import student_page
 from grader.reports.overview import summarise
+from grader.reports.pages import Pages, write_pages
 from tests.reports.samples import publish, right, still_open, student, wrong
 from tests.support import files_in
 
@@ -230,3 +233,18 @@ def test_the_class_page_names_those_not_fully_compared(tmp_path):
     )
     assert "students/a.html" in short
     assert "students/b.html" in long
+
+
+def test_writing_the_pages_changes_nothing_in_the_results(tmp_path):
+    results = Results(1, "homework", students=[student(f"sample-{letter}", wrong()) for letter in "abc"])
+    before = copy.deepcopy(results)
+    write_pages(results, {}, Pages(tmp_path, None, Kept(tmp_path)))
+    assert results == before
+    assert len(files_in(tmp_path / "students")) == 3
+
+
+def test_a_run_warns_when_most_agree(course):
+    course.set("cases: 3\nquestions: {f: {points: 1, args: {x: float}}}", {"f.py": "def f(x): return 2 * x"})
+    course.marks("f.py", "f", **dict.fromkeys(["sample-a", "sample-b", "sample-c"], "def f(x): return 3 * x"))
+    for name in ("results.json", "index.html"):
+        assert (course.out / name).read_text("utf-8").count("f: 3 of 3 students agree") == 1

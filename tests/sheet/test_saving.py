@@ -25,7 +25,7 @@ FULL = "student,question,mark,name,out of,comment,details,attempt\n"
 @pytest.mark.parametrize(
     ("module", "step", "in_time"),
     [
-        (grading, "_examine", True),
+        (grading, "_evaluate", True),
         (grading, "prefill", False),
         (prefill, "save", False),
         (copies, "add_similar", False),

@@ -4,11 +4,12 @@ from dataclasses import replace
 from datetime import datetime
 
 import pytest
-from grader.sheet.apply import apply
 
 from grader.errors import GraderError
+from grader.marks.entries import Entries, Timing, with_entries
 from grader.marks.results import Penalty, QuestionMark, StudentResult
 from grader.rubric.model import Late, Question, Rubric
+from grader.sheet.entries import with_typed
 from grader.sheet.prefill import prefill
 from grader.sheet.read import read_sheet
 from grader.sheet.saving import fingerprint
@@ -25,9 +26,18 @@ def path(tmp_path):
 
 
 def run(
-    path, typed=None, ids=("zoë",), rubric=RUBRIC, time=None, late=False, captured="It converges.", **more
+    path,
+    typed=None,
+    ids=("zoë",),
+    rubric=RUBRIC,
+    time=None,
+    late=False,
+    captured="It converges.",
+    penalties=(),
+    review=(),
+    **known,
 ):
-    """One grading run; returns the first student."""
+    """One grading run; returns the first student. `known` is what the download says about each."""
     if typed is not None:
         path.write_bytes(typed if isinstance(typed, bytes) else typed.encode())
     sheet = read_sheet(path, rubric, ids)
@@ -35,8 +45,9 @@ def run(
     for student in ids:
         report = QuestionMark("report", None, 4, "manual", captured=captured)
         questions = [QuestionMark("fit", 3, 6, "wrong-value"), report]
-        students.append(StudentResult(student, questions=questions, **{"attempt": "aaa", **more}))
-        apply(sheet, students[-1], time, late, rubric)
+        automatic = StudentResult("", questions=questions, penalties=list(penalties), review=list(review))
+        entries = Entries(student, timing=Timing(time, late), **{"attempt": "aaa", **known})
+        students.append(with_entries(automatic, with_typed(entries, sheet), rubric.late))
     prefill(path, sheet, students)
     return students[0]
 
