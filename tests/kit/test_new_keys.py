@@ -20,7 +20,7 @@ class LaterOutput(Output):
 @dataclasses.dataclass(frozen=True)
 class LaterQuestion(Question):
     plain: str = ""
-    declared: list[str] = key(factory=list)
+    declared: str = key("")
     shared: str = key("", public=True)
 
 
@@ -47,7 +47,7 @@ def packed(course):
             question,
             returns=returns,
             plain="staff only",
-            declared=["staff only"],
+            declared="staff only",
             shared="handed out",
         )
         loaded.assignment.rubric = later(LaterRubric, rubric, questions={"f": question}, plain="staff only")
