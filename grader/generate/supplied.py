@@ -11,11 +11,9 @@ from grader.rubric.model import Argument, Example, Question
 from grader.suite.instructor import InstructorCode
 from grader.suite.model import Case
 from grader.values import sizes as expressions
-from grader.values.kind import Kind, Misfit, describe, from_python
-from grader.values.notation import Dialect
+from grader.values.kind import Kind, Misfit, from_python
 from grader.values.numeric import PYTHON_TYPES, Numeric
 from grader.values.sizes import ANY_LENGTH
-from grader.values.status import FIRST_WRONG
 from grader.values.wire import Provided
 
 
@@ -57,11 +55,7 @@ def _as_made(kind: Kind, made: Any) -> Any:
 
 
 def _as_written(kind: Kind, written: Any) -> Any:
-    """YAML has only lists, so the declaration says whether one is an array, a tuple or a set."""
-    value, status = kind.fit(written, Dialect())
-    if status >= FIRST_WRONG:
-        raise Misfit(f"{describe(written)}, which does not fit {kind.spell()}")
-    return value
+    return kind.from_yaml(written)
 
 
 def _value(

@@ -184,7 +184,8 @@ def _same_up_to(actual: Numbers, expected: Numbers, comparison: Comparison) -> b
     if comparison.up_to == "order":
         return equivalence.in_any_order(actual.tolist(), expected.tolist(), comparison.plain)
     if comparison.up_to == "relabelling":
-        return equivalence.relabelled(actual.ravel().tolist(), expected.ravel().tolist())
+        is_relabelled = equivalence.relabelled(actual.ravel().tolist(), expected.ravel().tolist())
+        return is_relabelled or bool(agreeing(actual, expected, comparison).all())  # NaN is no label
     return same_up_to_sign(actual, expected, comparison)
 
 

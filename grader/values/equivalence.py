@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from grader.values.comparison import Comparison, UpTo
+from grader.values.frame import Frame
 from grader.values.kind import encode, same
 from grader.values.numeric import as_array
 
@@ -35,8 +36,10 @@ def relabelled(actual: list[Any], expected: list[Any]) -> bool:
     return len(set(actual)) == len(set(expected)) == len(pairs)
 
 
-def canonical(value: Any, up_to: UpTo | None) -> Any:
+def canonical(value: Any, up_to: UpTo | None, ordered: bool = True) -> Any:
     """One representative of all the values that are the same up to order, sign or relabelling."""
+    if isinstance(value, Frame):
+        return _canonical_frame(value, up_to, ordered)
     if not up_to or not isinstance(value, np.ndarray | list | tuple) or not len(value):
         return value
     if up_to == "sign":
@@ -49,6 +52,19 @@ def canonical(value: Any, up_to: UpTo | None) -> Any:
         return _sorted(items)
     first_seen: dict[bytes, int] = {}
     return [first_seen.setdefault(encode(label), len(first_seen)) for label in items]
+
+
+def _canonical_frame(frame: Frame, up_to: UpTo | None, ordered: bool) -> Any:
+    if not frame.is_only_numbered and not ordered:
+        keys = list(map(repr, zip(frame.row_keys(), frame.records(), strict=True)))
+        frame = frame.with_rows(sorted(range(frame.rows), key=keys.__getitem__))
+    if not up_to:
+        return frame
+    names = list(map(repr, frame.column_keys()))
+    frame = frame.with_columns(sorted(range(len(names)), key=names.__getitem__))
+    if up_to != "order":
+        return [canonical(column.entries, up_to) for column in frame.columns]
+    return sorted(frame.records(), key=repr) if frame.is_only_numbered else frame
 
 
 def _is_label(item: Any) -> bool:

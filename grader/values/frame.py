@@ -2,6 +2,7 @@
 
 import dataclasses
 import math
+import re
 from collections.abc import Hashable
 from dataclasses import dataclass, field
 from typing import Any
@@ -10,6 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 SORTS = ("number", "category", "ordered", "date", "other")
+_R_EXPONENT = re.compile(r"-?\d(\.\d+)?e\+\d\d")
+"""R spells 100000 as 1e+05."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,8 +101,16 @@ class Frame:
             return self.index[0].as_list()
         return list(zip(*(level.as_list() for level in self.index), strict=True))
 
+    def row_keys(self) -> list[Hashable]:
+        return [label_key(label) for label in self.labels()]
+
     def column_keys(self) -> list[Hashable]:
         return [label_key(name) for name in self.names]
+
+    def records(self) -> list[tuple[Any, ...]]:
+        """The entries of each row."""
+        columns = [column.as_list() for column in self.columns]
+        return [tuple(column[row] for column in columns) for row in range(self.rows)]
 
     def with_columns(self, numbers: list[int]) -> "Frame":
         names = [self.names[number] for number in numbers]
@@ -154,6 +165,8 @@ def label_key(label: Any) -> Hashable:
     """The same for labels that mean the same. R's are always text, so "2" is 2 and "TRUE" is True."""
     if isinstance(label, tuple):
         return tuple(map(label_key, label))
+    if isinstance(label, float) and label.is_integer():
+        return int(label)  # with every digit, since it may be an id
     if isinstance(label, float):
         return float(f"{label:.12g}") if math.isfinite(label) else str(label)
     if isinstance(label, str):
@@ -169,7 +182,8 @@ def _spelled_number(text: str) -> Hashable:
         number = float(text)
     except ValueError:
         return text
-    return label_key(number) if math.isfinite(number) and f"{number:.15g}" == text else text
+    is_own_spelling = f"{number:.15g}" == text or _R_EXPONENT.fullmatch(text)
+    return label_key(number) if math.isfinite(number) and is_own_spelling else text
 
 
 def _hashable(label: Any) -> Hashable:

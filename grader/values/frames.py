@@ -1,5 +1,6 @@
 """pandas objects as the content of a table or a series (see `table.py`), and back. It also runs under 2.7."""
 
+import datetime
 import importlib
 
 import numpy as np
@@ -35,13 +36,61 @@ def revive(tagged):
         made = columns[0].rename(content["names"][0])
     else:
         made = pandas.DataFrame(dict(enumerate(columns)), index=range(content["rows"]))
-        made.columns = content["names"]
+        made.columns = _titles(content["names"])
     levels = [_series(level) for level in content["index"]]
     if len(levels) == 1:
         made.index = pandas.Index(levels[0], name=content["index_names"][0])
     elif levels:
         made.index = pandas.MultiIndex.from_arrays(levels, names=content["index_names"])
     return made
+
+
+def changed(made, revived):
+    # type: (Any, Any) -> str
+    """What a pandas object has lost by crossing, if anything."""
+    if type(made) is not type(revived):
+        return "an object of type %s" % type(made).__name__
+    subject = "a %s" % type(made).__name__
+    if not _same_entries(made.index, revived.index):
+        return "%s whose index is of type %s" % (subject, made.index.dtype)
+    if made.ndim == 1:
+        return "" if _same_entries(made, revived) else "%s of type %s" % (subject, made.dtype)
+    if made.columns.tolist() != revived.columns.tolist():
+        return "%s whose column names are of type %s" % (subject, made.columns.dtype)
+    for number, name in enumerate(made.columns):
+        column = made.iloc[:, number]
+        if not _same_entries(column, revived.iloc[:, number]):
+            return "%s whose column %r is of type %s" % (subject, name, column.dtype)
+    return ""
+
+
+def _same_entries(made, revived):
+    # type: (Any, Any) -> bool
+    return bool(_present(made) == _present(revived))
+
+
+def _present(entries):
+    # type: (Any) -> list[Any]
+    """Each entry that is not missing, as something that tells a Decimal from an equal float."""
+    pandas = importlib.import_module("pandas")
+    found = []
+    for entry in entries.tolist():
+        for part in entry if isinstance(entry, tuple) else [entry]:
+            plain = part.item() if isinstance(part, np.generic) else part
+            if pandas.isnull(plain) is not True:
+                found.append((type(plain), repr(plain)))
+    return found
+
+
+def _titles(names):
+    # type: (list[Any]) -> Any
+    pandas = importlib.import_module("pandas")
+    if not names:
+        return pandas.RangeIndex(0)
+    has_levels = all(isinstance(name, tuple) for name in names)
+    if has_levels and len(set(map(len, names))) == 1:
+        return pandas.MultiIndex.from_tuples(names)
+    return names
 
 
 def _rows(index):
@@ -66,7 +115,7 @@ def _column(series):
     if str(dtype) == "category":
         column["sort"] = "ordered" if series.cat.ordered else "category"
         column["levels"] = [_label(level) for level in series.cat.categories]
-    elif dtype.kind == "M":
+    elif dtype.kind == "M" or set(map(type, series.dropna().tolist())) == {datetime.date}:
         column["sort"] = "date"
     return column
 
@@ -88,6 +137,9 @@ def _series(column):
     entries, sort = column["entries"], column["sort"]
     if sort in ("category", "ordered"):
         return pandas.Series(pandas.Categorical(entries, column["levels"], sort == "ordered"))
+    if sort == "date" and column["dtype"] == "object":
+        days = [None if entry is None else pandas.Timestamp(entry).date() for entry in entries]
+        return pandas.Series(days, dtype=object)
     if sort == "date":
         times = [pandas.NaT if entry is None else pandas.Timestamp(entry) for entry in entries]
         return pandas.Series(times, dtype=column["dtype"] or "datetime64[ns]")

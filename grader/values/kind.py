@@ -89,6 +89,13 @@ class Kind:
             raise Misfit(f"{describe(value)}, which does not fit {self.spell()}")
         return fitted
 
+    def from_yaml(self, written: Any) -> Any:
+        """YAML has only lists, so the declaration says whether one is an array, a tuple or a set."""
+        value, status = self.fit(written, Dialect())
+        if status >= FIRST_WRONG:
+            raise Misfit(f"{describe(written)}, which does not fit {self.spell()}")
+        return value
+
     def lengths_of(self, value: Any) -> list[tuple[str, int]]:
         """Each declared length, with what this value makes it."""
         return []

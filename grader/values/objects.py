@@ -5,6 +5,7 @@ Only data crosses: the methods of a subclass never reach the grader.
 
 import array
 import collections
+import importlib
 import itertools
 import numbers
 import sys
@@ -25,6 +26,7 @@ _BUILT_IN = (float, int, complex, str, list, tuple, dict, set, frozenset)  # typ
 _RANGE = type(range(0)) if sys.version_info[0] > 2 else xrange  # type: ignore[name-defined] # noqa: F821
 _VIEWS = (type({}.keys()), type({}.values()), type({}.items()))  # type: tuple[Any, ...]
 _LISTED = (_RANGE, collections.deque, array.array) + _VIEWS  # type: tuple[Any, ...]
+_ABSTRACT = importlib.import_module("collections.abc" if sys.version_info[0] > 2 else "collections")  # type: Any
 _WIDEST = {"b": "?", "i": "<i8", "u": "<i8", "f": "<f8", "c": "<c16"}
 
 
@@ -47,6 +49,8 @@ def simplify(value):
         return _simplify_number(value)
     if isinstance(value, _LISTED) or hasattr(type(value), "next" if sys.version_info[0] == 2 else "__next__"):
         return _listed(value)
+    if isinstance(value, _ABSTRACT.Mapping):
+        return dict(value)
     return Unknown(type(value).__name__)
 
 

@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from grader.values import wire
+from grader.values import frames, wire
 from grader.values.comparison import Comparison
 from grader.values.filler import Filler
-from grader.values.frame import Frame
-from grader.values.kind import Fitted, Kind, Misfit, from_python, kind_of
+from grader.values.frame import Frame, SeriesFrame
+from grader.values.kind import Fitted, Kind, Misfit, from_python, kind_of, to_python
 from grader.values.notation import Dialect, Notation
 from grader.values.sizes import Sizes
 from grader.values.status import Status
@@ -25,7 +25,7 @@ class Anything(Kind):
         return self if like is None else kind_of(like).like(like)
 
     def fit(self, value: Any, dialect: Dialect) -> Fitted:
-        return value, Status.RIGHT
+        return without_lone_names(value) if dialect.loose else value, Status.RIGHT
 
     def adopt(self, made: Any) -> Any:
         value = from_python(made)
@@ -38,13 +38,33 @@ class Anything(Kind):
         return value
 
 
+def without_lone_names(value: Any) -> Any:
+    """R's quantile(), coef() and their like name their results unasked, so one entry with a name is a scalar."""
+    if type(value) is SeriesFrame and value.rows == 1:
+        return value.as_list()[0]
+    if isinstance(value, dict):
+        return {key: without_lone_names(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return type(value)(map(without_lone_names, value))
+    return value
+
+
+def has_labelled_parts(value: Any) -> bool:
+    """Whether it is, or holds, a table or a series. Those are fitted even where nothing declares them."""
+    if isinstance(value, dict):
+        value = list(value.values())
+    if isinstance(value, list | tuple):
+        return any(map(has_labelled_parts, value))
+    return isinstance(value, Frame)
+
+
 def _changed_type(made: Any, value: Any) -> str:
     """The first thing in `made` that has become something else. NumPy's scalars count as Python's."""
     if isinstance(made, np.generic) and not isinstance(value, wire.Unknown):
         return ""
     if isinstance(value, Frame):
-        return ""
-    if isinstance(made, np.ndarray) and type(made) is not type(value):
+        return "" if isinstance(made, Frame) else frames.changed(made, to_python(value))
+    if isinstance(made, np.ndarray) and (type(made) is not type(value) or made.dtype.kind == "O"):
         return f"an array of {made.dtype}" if type(made) is np.ndarray else f"a {type(made).__name__}"
     if type(made) is not type(value):
         return f"an object of type {type(made).__name__}"

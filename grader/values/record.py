@@ -15,7 +15,7 @@ from grader.values.filler import Filler
 from grader.values.frame import Frame
 from grader.values.kind import Fitted, Floats, Kind, Parts, as_numbers, describe, encode, same, write
 from grader.values.notation import Dialect, Notation
-from grader.values.other import Anything
+from grader.values.other import Anything, has_labelled_parts
 from grader.values.sequence import as_item, fit_each
 from grader.values.sizes import ANY_LENGTH, Sizes
 from grader.values.status import Status
@@ -34,6 +34,8 @@ class Dict(Kind):
     key: Kind | None = None
     item: Kind = field(default_factory=Anything)
     length: str = ANY_LENGTH
+    known: dict[Any, Kind] = field(default_factory=dict)
+    """The declaration of each item of a right value that holds a table."""
 
     @classmethod
     def parse(cls, word: str, parts: list[ast.expr], inner: Callable[[ast.expr], Kind]) -> Kind:
@@ -43,12 +45,18 @@ class Dict(Kind):
             raise RubricError(f"dict does not take {len(parts)} part(s); see list[int, n] and dict[str, int]")
         return cls(as_item(inner(parts[0])), as_item(inner(parts[1])), *map(ast.unparse, parts[2:]))
 
+    @classmethod
+    def like(cls, value: Any) -> Kind:
+        return cls().at({}, value)
+
     def expressions(self) -> list[str]:
         of_key = self.key.expressions() if self.key else []
         return [*expressions.expressions_in(self.length), *of_key, *self.item.expressions()]
 
     def at(self, sizes: Sizes, like: Any = None) -> Kind:
-        return dataclasses.replace(self, item=self.item.at(sizes))
+        rights = like if isinstance(like, dict) else {}
+        known = {key: self.item.at(sizes, item) for key, item in rights.items() if has_labelled_parts(item)}
+        return dataclasses.replace(self, item=self.item.at(sizes), known=known)
 
     def spell(self) -> str:
         if self.key is None:
@@ -60,7 +68,8 @@ class Dict(Kind):
         pairs, status = _as_dict(value, dialect)
         if pairs is None:
             return value, Status.WRONG_TYPE
-        items, inner_status = fit_each(list(pairs.values()), [self.item] * len(pairs), dialect)
+        kinds = [self.known.get(key, self.item) for key in pairs]
+        items, inner_status = fit_each(list(pairs.values()), kinds, dialect)
         return dict(zip(pairs, items, strict=True)), max(status, inner_status)
 
     def adopt(self, made: Any) -> Any:

@@ -18,7 +18,7 @@ from grader.values.frame import Frame
 from grader.values.kind import Fitted, Kind, Misfit, Parts, blank, describe, encode, same, write
 from grader.values.notation import Dialect, Notation
 from grader.values.numeric import as_array
-from grader.values.other import Anything
+from grader.values.other import Anything, has_labelled_parts
 from grader.values.sizes import ANY_LENGTH, Sizes
 from grader.values.status import Status
 from grader.values.text import String, length_of
@@ -38,6 +38,8 @@ class Sequence(Kind):
     container: type = list
     item: Kind | None = None
     length: str = ANY_LENGTH
+    known: tuple[Kind, ...] = ()
+    """The declaration of each item of a right value, where those hold tables."""
 
     @classmethod
     def parse(cls, word: str, parts: list[ast.expr], inner: abc.Callable[[ast.expr], Kind]) -> Kind:
@@ -58,14 +60,17 @@ class Sequence(Kind):
     def like(cls, value: Any) -> Kind:
         if isinstance(value, tuple):
             return FixedTuple(items=tuple(Anything().at({}, item) for item in value))
-        return cls(list if isinstance(value, list) else set)
+        return cls(list if isinstance(value, list) else set).at({}, value)
 
     def expressions(self) -> list[str]:
         inner = self.item.expressions() if self.item else []
         return [*expressions.expressions_in(self.length), *inner]
 
     def at(self, sizes: Sizes, like: Any = None) -> Kind:
-        return dataclasses.replace(self, item=self.item.at(sizes)) if self.item else self
+        known: tuple[Kind, ...] = ()
+        if isinstance(like, list | tuple) and has_labelled_parts(like):
+            known = tuple((self.item or Anything()).at(sizes, right) for right in like)
+        return dataclasses.replace(self, item=self.item.at(sizes) if self.item else None, known=known)
 
     def spell(self) -> str:
         name = self.container.__name__
@@ -77,6 +82,8 @@ class Sequence(Kind):
 
     def kinds_for(self, count: int) -> abc.Sequence[Kind] | None:
         """The declaration of each of so many items, or None if there cannot be so many."""
+        if len(self.known) == count:
+            return self.known
         return [self.item or Anything()] * count
 
     def fit(self, value: Any, dialect: Dialect) -> Fitted:
@@ -134,8 +141,11 @@ class Sequence(Kind):
 
     def choose(self, options: abc.Sequence[Any], filler: Filler, sizes: Sizes) -> Any:
         if self.container is not list and all(isinstance(option, list) for option in options):
-            return self._collected(filler.pick_one(options))  # YAML can only write them as lists
-        return self._collected(filler.pick(options, length_of(self.length, filler, sizes)))
+            return self.from_yaml(filler.pick_one(options))  # YAML can only write them as lists
+        items = filler.pick(options, length_of(self.length, filler, sizes))
+        if isinstance(self.item, Sequence):
+            items = [self.item.from_yaml(item) for item in items]
+        return self._collected(items)
 
     def _collected(self, items: list[Any]) -> Any:
         try:
@@ -200,7 +210,11 @@ class FixedTuple(Sequence):
         return [expression for item in self.items for expression in item.expressions()]
 
     def at(self, sizes: Sizes, like: Any = None) -> Kind:
-        return FixedTuple(items=tuple(item.at(sizes) for item in self.items))
+        rights: abc.Sequence[Any] = [None] * len(self.items)
+        if isinstance(like, tuple) and len(like) == len(self.items) and has_labelled_parts(like):
+            rights = like
+        pairs = zip(self.items, rights, strict=True)
+        return FixedTuple(items=tuple(item.at(sizes, right) for item, right in pairs))
 
     def spell(self) -> str:
         return f"tuple[{', '.join(item.spell() for item in self.items)}]"
@@ -238,6 +252,8 @@ def _in_order(value: Any) -> list[Any]:
 def _same_up_to(actual: list[Any], expected: list[Any], comparison: Comparison) -> bool:
     if comparison.up_to == "order":
         return equivalence.in_any_order(actual, expected, comparison.plain)
+    if same(actual, expected, comparison.plain):  # even where it holds what can have no sign or other name
+        return True
     if comparison.up_to == "relabelling":
         return equivalence.relabelled(actual, expected)
     ours, theirs = as_array(actual), as_array(expected)

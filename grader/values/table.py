@@ -1,7 +1,8 @@
 """Tables and series: DataFrames and Series, R's data frames and named vectors. They are compared by label."""
 
 import dataclasses
-from collections.abc import Hashable
+import math
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
@@ -9,14 +10,17 @@ import numpy as np
 
 from grader.values import equivalence, wire
 from grader.values.comparison import Comparison
-from grader.values.frame import Column, Frame, SeriesFrame, label_key
-from grader.values.kind import Fitted, Floats, Kind, Parts, as_numbers, same
+from grader.values.filler import Filler
+from grader.values.frame import Column, Frame, SeriesFrame
+from grader.values.kind import Fitted, Floats, Kind, Misfit, Parts, as_numbers, describe, same
 from grader.values.notation import Dialect, Notation
 from grader.values.numeric import as_array
+from grader.values.other import Anything
 from grader.values.sizes import Sizes
 from grader.values.status import Status
 
 _MOST_LISTED = 8
+_ENDINGS = {1: "st", 2: "nd", 3: "rd"}
 
 
 @dataclass(frozen=True)
@@ -48,8 +52,19 @@ class Table(Kind):
             return value, Status.WRONG_TYPE
         return self._fit_unlabelled(value, self.right, dialect)
 
+    def adopt(self, made: Any) -> Any:
+        value = Anything().adopt(made)
+        if type(value) is not self.frame_type:
+            raise Misfit(f"{describe(value)}, which does not fit {self.spell()}")
+        return value
+
+    def choose(self, options: Sequence[Any], filler: Filler, sizes: Sizes) -> Any:
+        return self.from_yaml(filler.pick_one(options))
+
     def _labelled_otherwise(self, value: Any) -> Frame | None:
-        """A dict of columns."""
+        """A dict of columns, or a series where one column is wanted."""
+        if type(value) is SeriesFrame and self.right and len(self.right.columns) == 1:
+            return Frame(self.right.names, value.columns, value.rows, value.index, value.index_names)
         if not isinstance(value, dict) or not value:
             return None
         columns = [Column.of(_as_entries(entries)) for entries in value.values()]
@@ -67,7 +82,7 @@ class Table(Kind):
         else:
             return value, Status.WRONG_TYPE if array is None else Status.WRONG_SHAPE
         # Labels come and go unasked in R, and MATLAB has none, so only a declaration makes them count there.
-        pardoned = not right.has_labels or (dialect.loose and not self.declared)
+        pardoned = not right.has_labels or (dialect.loose and not (self.declared and right.rows))
         return dataclasses.replace(right, columns=columns), Status.RIGHT if pardoned else Status.OTHER_TYPE
 
     @classmethod
@@ -82,20 +97,30 @@ class Table(Kind):
         if columns is None:
             return f"its columns are {_listed(actual.names)}; they should be {_listed(expected.names)}"
         if actual.rows != expected.rows:
-            return f"it has {actual.rows} rows; it should have {expected.rows}"
+            return f"it has {_counted(actual.rows, 'row')}; it should have {expected.rows}"
         actual = actual.with_columns(columns)
         if comparison.up_to:
             return "" if _same_up_to(actual, expected, comparison) else "its rows differ"
-        rows = _matching_rows(actual, expected)
-        if rows is None:
+        pairings = _pairings(actual, expected)
+        if not pairings:
             return f"its rows are {_listed(actual.labels())}; they should be {_listed(expected.labels())}"
-        if comparison.ordered and rows != list(range(len(rows))):
-            return f"its rows should come in the order {_listed(expected.labels())}"
-        return _first_wrong_entry(actual.with_rows(rows), expected, comparison)
+        if comparison.ordered:
+            in_place = list(range(expected.rows))
+            if in_place not in pairings:
+                return f"its rows should come in the order {_listed(expected.labels())}"
+            return _first_wrong_entry(actual, expected, comparison)
+        wrong = [_first_wrong_entry(actual.with_rows(rows), expected, comparison) for rows in pairings]
+        if not all(wrong):
+            return ""
+        # Rows that share a label can be told apart only by what they hold.
+        has_repeats = len(set(expected.row_keys())) < expected.rows
+        if has_repeats and _same_rows_by_label(actual, expected, comparison):
+            return ""
+        return wrong[0]
 
     @classmethod
     def describe(cls, value: Any, depth: int) -> str:
-        return f"a table of {value.rows} rows and {len(value.columns)} columns"
+        return f"a table of {_counted(value.rows, 'row')} and {_counted(len(value.columns), 'column')}"
 
     @classmethod
     def write(cls, value: Any, notation: Notation) -> str:
@@ -134,6 +159,17 @@ class Series(Table):
     holds = (SeriesFrame,)
     frame_type = SeriesFrame
 
+    def fit(self, value: Any, dialect: Dialect) -> Fitted:
+        is_vector = isinstance(value, list | str | int | float) or (
+            isinstance(value, np.ndarray) and value.ndim == 1
+        )
+        if self.right is None and dialect.loose and is_vector:  # R's series need have no names
+            return _unlabelled_series(value), Status.RIGHT
+        return super().fit(value, dialect)
+
+    def from_yaml(self, written: Any) -> Any:
+        return _unlabelled_series(written) if isinstance(written, list) else super().from_yaml(written)
+
     def _labelled_otherwise(self, value: Any) -> Frame | None:
         """A dict, or a table of one column."""
         if type(value) is Frame and len(value.columns) == 1:
@@ -150,6 +186,11 @@ class Series(Table):
     @classmethod
     def write(cls, value: Any, notation: Notation) -> str:
         return notation.series(value)
+
+
+def _unlabelled_series(value: Any) -> Frame:
+    column = Column.of(_as_entries(value))
+    return SeriesFrame([None], [column], len(column.entries))
 
 
 def _as_entries(value: Any) -> Any:
@@ -175,16 +216,27 @@ def _matching(ours: list[Hashable], theirs: list[Hashable]) -> list[int] | None:
     return found
 
 
-def _matching_rows(actual: Frame, expected: Frame) -> list[int] | None:
-    in_place = list(range(expected.rows))
-    if not expected.index and actual.is_only_numbered:
-        return in_place
-    by_label = _matching(list(map(label_key, actual.labels())), list(map(label_key, expected.labels())))
+def _pairings(actual: Frame, expected: Frame) -> list[list[int]]:
+    """Each fair way to pair the rows, as the place of ours for each of theirs. The likeliest comes first."""
+    by_label = _matching(actual.row_keys(), expected.row_keys())
     # A table that has been filtered or sorted keeps its old row numbers, and resetting them is no mistake.
-    if type(expected) is Frame and expected.is_only_numbered and actual.is_only_numbered:
-        if not actual.index or by_label is None:
-            return in_place
-    return by_label
+    # The numbers of a series are its labels, as those of counts by value are.
+    numbers_are_free = expected.is_only_numbered and (type(expected) is Frame or not expected.index)
+    if not numbers_are_free or not actual.is_only_numbered:
+        return [] if by_label is None else [by_label]
+    in_place = list(range(expected.rows))
+    if actual.labels() == in_place:
+        return [in_place]
+    if by_label is not None and expected.labels() != in_place:
+        return [by_label]
+    # They are numbered otherwise, as R's are from 1, but the numbers still say where each row came from.
+    by_rank = _matching(_ranks(actual.labels()), _ranks(expected.labels()))
+    return [in_place] if by_rank in (None, in_place) else [in_place, by_rank]
+
+
+def _ranks(numbers: list[int]) -> list[Hashable]:
+    rank_of = {number: rank for rank, number in enumerate(sorted(set(numbers)))}
+    return [rank_of[number] for number in numbers]
 
 
 def _first_wrong_entry(actual: Frame, expected: Frame, comparison: Comparison) -> str:
@@ -195,23 +247,71 @@ def _first_wrong_entry(actual: Frame, expected: Frame, comparison: Comparison) -
             continue
         for row, (given, right) in enumerate(zip(ours.as_list(), theirs.as_list(), strict=True)):
             if not same(given, right, inner):
-                place = f"row {expected.labels()[row]!r:.40}"
+                place = _row_in_words(expected, row)
                 if type(expected) is Frame:
                     place = f"column {expected.names[number]!r:.40}, {place}"
                 return f"first at {place}: expected {_shown(right)}, got {_shown(given)}"
     return ""
 
 
+def _row_in_words(frame: Frame, row: int) -> str:
+    """A row without a label is told by its place, in words that hold whether one counts from 0 or from 1."""
+    if frame.index:
+        return f"row {frame.labels()[row]!r:.40}"
+    place = row + 1
+    ending = "th" if place % 100 in (11, 12, 13) else _ENDINGS.get(place % 10, "th")
+    return f"the {place}{ending} row"
+
+
 def _same_up_to(actual: Frame, expected: Frame, comparison: Comparison) -> bool:
     """Up to order, rows are matched by what they hold, with their labels unless those only number them."""
-    if comparison.up_to == "order" and not expected.is_only_numbered:
-        ours = list(zip(map(label_key, actual.labels()), actual.as_list(), strict=True))
-        theirs = list(zip(map(label_key, expected.labels()), expected.as_list(), strict=True))
-        return equivalence.in_any_order(ours, theirs, comparison.plain)
+    if comparison.up_to == "order" and expected.is_only_numbered:
+        return _same_records(actual.records(), expected.records(), expected, comparison)
     if comparison.up_to == "order":
-        return same(actual.as_list(), expected.as_list(), comparison)
-    rows = _matching_rows(actual, expected)
-    return rows is not None and same(actual.with_rows(rows).as_list(), expected.as_list(), comparison)
+        return _same_rows_by_label(actual, expected, comparison)
+    for rows in _pairings(actual, expected):
+        if comparison.ordered and rows != list(range(expected.rows)):
+            continue
+        if _same_columns_up_to(actual.with_rows(rows), expected, comparison):
+            return True
+    return False
+
+
+def _same_columns_up_to(actual: Frame, expected: Frame, comparison: Comparison) -> bool:
+    """Each column has its own sign, or its own names for labels. One that can have neither must be equal."""
+    for key, ours, theirs in zip(expected.column_keys(), actual.columns, expected.columns, strict=True):
+        inner = dataclasses.replace(comparison.of_part(key), up_to=comparison.up_to)
+        if not same(_with_nan(ours), _with_nan(theirs), inner):
+            return False
+    return True
+
+
+def _with_nan(column: Column) -> list[Any]:
+    return [math.nan if entry is None else entry for entry in column.as_list()]
+
+
+def _same_rows_by_label(actual: Frame, expected: Frame, comparison: Comparison) -> bool:
+    ours, theirs = _records_by_label(actual), _records_by_label(expected)
+    if ours.keys() != theirs.keys():
+        return False
+    return all(_same_records(ours[key], theirs[key], expected, comparison) for key in theirs)
+
+
+def _records_by_label(frame: Frame) -> dict[Hashable, list[Any]]:
+    grouped: dict[Hashable, list[Any]] = {}
+    for key, record in zip(frame.row_keys(), frame.records(), strict=True):
+        grouped.setdefault(key, []).append(record)
+    return grouped
+
+
+def _same_records(ours: list[Any], theirs: list[Any], expected: Frame, comparison: Comparison) -> bool:
+    """In any order, each column by its own tolerance."""
+    by_place: dict[Hashable, Comparison] = dict(enumerate(map(comparison.of_part, expected.column_keys())))
+    return equivalence.in_any_order(ours, theirs, dataclasses.replace(comparison.plain, parts=by_place))
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"1 {noun}" if count == 1 else f"{count} {noun}s"
 
 
 def _shown(entry: Any) -> str:

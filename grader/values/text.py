@@ -8,8 +8,9 @@ from typing import Any
 from grader.errors import RubricError
 from grader.values import sizes as expressions
 from grader.values.filler import Filler
-from grader.values.kind import Kind
-from grader.values.notation import Notation
+from grader.values.kind import Fitted, Kind
+from grader.values.notation import Dialect, Notation
+from grader.values.other import without_lone_names
 from grader.values.sizes import ANY_LENGTH, Sizes
 
 
@@ -36,6 +37,9 @@ class String(Kind):
 
     def spell(self) -> str:
         return "str" if self.length == ANY_LENGTH else f"str[{self.length}]"
+
+    def fit(self, value: Any, dialect: Dialect) -> Fitted:
+        return super().fit(without_lone_names(value) if dialect.loose else value, dialect)
 
     def lengths_of(self, value: Any) -> list[tuple[str, int]]:
         return [(self.length, len(value))]

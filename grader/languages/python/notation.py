@@ -1,5 +1,6 @@
 """Values as Python code, with NumPy as np and pandas as pd."""
 
+import cmath
 import math
 from typing import Any
 
@@ -22,6 +23,8 @@ class PythonNotation(Notation):
             return repr(value).replace("nan", "np.nan").replace("inf", "np.inf")
         if isinstance(value, int) and value.bit_length() > 10_000:
             return hex(value)  # Python refuses to print it in decimal
+        if isinstance(value, complex) and not cmath.isfinite(value):
+            return f"complex({self.number(value.real)}, {self.number(value.imag)})"
         return repr(value)
 
     def text(self, value: str) -> str:
@@ -59,9 +62,15 @@ class PythonNotation(Notation):
         return name
 
     def table(self, value: Frame) -> str:
-        pairs = zip(value.names, value.columns, strict=True)
-        columns = ", ".join(f"{write(name, self)}: {self._column(column)}" for name, column in pairs)
-        return f"pd.DataFrame({{{columns}}}{self._index(value)})"
+        columns = [self._column(column) for column in value.columns]
+        names = [write(name, self) for name in value.names]
+        if not columns and not value.index:
+            return f"pd.DataFrame(index=range({value.rows}))"
+        if len(set(value.column_keys())) < len(names):  # a dict cannot hold a name twice
+            numbered = self.mapping(dict(enumerate(columns)))
+            return f"pd.DataFrame({numbered}{self._index(value)}).set_axis([{', '.join(names)}], axis=1)"
+        named = ", ".join(f"{name}: {column}" for name, column in zip(names, columns, strict=True))
+        return f"pd.DataFrame({{{named}}}{self._index(value)})"
 
     def series(self, value: Frame) -> str:
         name = "" if value.names[0] is None else f", name={write(value.names[0], self)}"
@@ -73,12 +82,20 @@ class PythonNotation(Notation):
             ordered = ", ordered=True" if column.sort == "ordered" else ""
             return f"pd.Categorical({entries}, {write(column.levels, self)}{ordered})"
         if column.sort == "date":
-            return f"pd.to_datetime({entries}, format='ISO8601')"
-        if column.sort == "number" and column.entries.dtype.name not in _USUAL_DTYPES:
+            return self._dates(entries, column.dtype)
+        if column.sort == "number" and not (
+            len(column.entries) and column.entries.dtype.name in _USUAL_DTYPES
+        ):
             return self.array(column.entries)
         if column.dtype in ("", "object", "str"):
             return entries
         return f"pd.array({entries}, dtype={column.dtype!r})"
+
+    def _dates(self, entries: str, dtype: str) -> str:
+        if "," in dtype:  # a time zone, whose offset may change within the column
+            return f"pd.array({entries}, dtype={dtype!r})"
+        times = f"pd.to_datetime({entries}, format='ISO8601')"
+        return f"{times}.date" if dtype == "object" else times
 
     def _index(self, frame: Frame) -> str:
         levels = [self._column(level) for level in frame.index]

@@ -56,14 +56,16 @@ class RNotation(Notation):
         return name.rpartition(".")[2]
 
     def table(self, value: Frame) -> str:
-        names = [str(name) for name in value.names]
+        names = [".".join(map(str, name)) if isinstance(name, tuple) else str(name) for name in value.names]
         parts = [
             f"{identifier(name)} = {self._column(column)}"
             for name, column in zip(names, value.columns, strict=True)
         ]
         if value.index:
-            parts.append(f"row.names = {self._labels(value)}")
-        if any(identifier(name) != name for name in names):
+            labels = self._labels(value)
+            has_repeats = len(set(value.row_keys())) < value.rows  # which R refuses
+            parts.append(f"row.names = make.unique({labels})" if has_repeats else f"row.names = {labels}")
+        if len(set(names)) < len(names) or any(identifier(name) != name for name in names):
             parts.append("check.names = FALSE")
         return f"data.frame({', '.join(parts)})"
 
@@ -93,8 +95,13 @@ class RNotation(Notation):
             return f"factor({entries}, levels = {self.vector(column.levels)}{ordered})"
         if column.sort != "date":
             return entries
-        has_times = any(" " in str(entry) for entry in column.entries)
-        return f'as.POSIXct({entries}, tz = "UTC")' if has_times else f"as.Date({entries})"
+        if not any(" " in str(entry) for entry in column.entries):
+            return f"as.Date({entries})"
+        # If one entry lacks a time, R drops the times of all.
+        times = [
+            entry if entry is None or " " in str(entry) else f"{entry} 00:00:00" for entry in column.entries
+        ]
+        return f'as.POSIXct({self.vector(times)}, tz = "UTC")'
 
 
 def identifier(name: str) -> str:

@@ -89,9 +89,9 @@ invoke <- function(name, callee, arguments) {
 
 as_outputs <- function(value, count) {
   if (count > 1L && (is.list(value) || (is.atomic(value) && length(value) == count))) {
-    encoded(sequence_bytes("t", as.list(value)))
+    encoded(sequence_bytes("t", with_lone_names(as.list(value))))
   } else {
-    value
+    with_lone_names(value)
   }
 }
 

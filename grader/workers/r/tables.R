@@ -28,9 +28,17 @@ as_dates <- function(texts) {
   as.POSIXct(ifelse(has_time, texts, paste(texts, "00:00:00")), "UTC", format = "%Y-%m-%d %H:%M:%OS")
 }
 
-# One value with a name is a scalar: quantile(), coef() and their like name their results unasked.
-is_series <- function(x) {
-  is.atomic(x) && !is.raw(x) && length(x) > 1L && length(dim(x)) < 2L && !is.null(names(x)) && all(nzchar(names(x)))
+has_labels <- function(x) {
+  is.atomic(x) && !is.raw(x) && length(dim(x)) < 2L && !is.null(names(x)) && all(nzchar(names(x)))
+}
+
+# One value with a name is a scalar in our own messages.
+is_series <- function(x) length(x) > 1L && has_labels(x)
+
+# In a result it may be a series of one group, which only the question's declaration can tell.
+with_lone_names <- function(x, depth = 0) {
+  if (is.list(x) && !is.object(x) && depth <= DEEPEST) return(lapply(x, with_lone_names, depth + 1))
+  if (has_labels(x) && length(x) == 1L) encoded(series_bytes(x, 0)) else x
 }
 
 series_bytes <- function(x, depth) {
@@ -42,7 +50,7 @@ table_bytes <- function(x, depth) {
   columns <- list()
   for (number in seq_along(x)) columns <- c(columns, flat_columns(names(x)[number], .subset2(x, number)))
   labels <- if (.row_names_info(x) > 0L) attr(x, "row.names")
-  if (is.integer(labels)) labels <- if (identical(labels, seq_along(labels))) NULL else labels - 1L
+  if (identical(labels, seq_along(labels))) labels <- NULL
   frame_bytes("table", as.list(names(columns)), columns, nrow(x), labels, depth)
 }
 
@@ -65,10 +73,10 @@ frame_bytes <- function(name, names, columns, rows, labels, depth) {
   c(text_bytes("x", name), value_bytes(content, depth + 1))
 }
 
-# Row numbers that are left from filtering are whole numbers from 0, as they are in pandas.
+# Row numbers that are left from filtering cross as whole numbers, as they do from pandas.
 label_content <- function(labels) {
   if (!is.integer(labels)) return(column_content(labels))
-  halves <- writeBin(c(rbind(labels, 0L)), raw(), 4L, endian = "little")
+  halves <- writeBin(c(rbind(labels, -(labels < 0L))), raw(), 4L, endian = "little")
   entries <- encoded(c(charToRaw("ai"), as.raw(1L), count_bytes(length(labels)), halves))
   list(sort = "number", entries = entries, levels = list(), dtype = "")
 }
