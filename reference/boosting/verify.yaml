@@ -22,6 +22,8 @@ survivors:
     "return int(sgn(np.sum(alpha / sgn(x[theta[:, 0]]))))": *sign
     "return int(sgn(np.sum(alpha * sgn(x[theta[:, -1]]))))": *column
     "return int(sgn(np.mean(alpha * sgn(x[theta[:, 0]]))))": "Equivalent: a mean has the sign of the sum."
+  kfoldcv:
+    "errors.append([error(y[test] - X[test] @ linreg.run(X[train], y[train]), min(X.shape))])": "Equivalent: only a variant uses that argument."
   bootstrapping:
     "counts = (draw(B, len(X))[:, :, None] == np.arange(len(X))).mean(axis=1)": "Equivalent: scaling every weight leaves the fit as it is."
     "theta = np.linalg.pinv(weighted @ X, hermitian=False) @ weighted @ y": "Equivalent: the same inverse by another algorithm."

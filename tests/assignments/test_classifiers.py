@@ -58,6 +58,7 @@ CLASS = {
     "k5.py": edited(PYTHON.partition("if __name__")[0], ("from auxiliary import mapping_A, mapping_B, sigmoid", "")),
     "k6.py": (REFERENCE / "starter" / "template.py").read_text(),
     "k7.m": (REFERENCE / "starter" / "template.m").read_text(),
+    "k8.m": MATLAB.replace("mod(i - 1, size(X, 1))", "mod(i - 1, length(X))"),
 }  # fmt: skip
 
 
@@ -86,6 +87,10 @@ def test_each_mistake_costs_its_own_question_only(graded):
         "grad_leaky_ReLU": 5,  # columns only
         "nn_logit_and_gradient": 5,  # the sigmoid as the logit
     }
+
+
+def test_length_is_not_the_number_of_rows(graded):
+    assert lost(graded["k8"])["perceptron_train_sgd"] == 2.5  # N < d only at the least N
 
 
 def test_a_missing_semicolon_in_a_loop_costs_two_points_once(graded):
