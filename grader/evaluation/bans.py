@@ -27,6 +27,10 @@ def doubts(uses: Uses, bans: Sequence[str]) -> list[str]:
     for name, place in uses:
         plain = name.removesuffix(DOUBTFUL)
         may_be_banned = plain != name and any(_covers(ban, plain) for ban in bans)
+        if may_be_banned and plain == "for":
+            return [
+                f"line {place.line} of {place.file} has a comprehension, which the ban on `for` may mean too"
+            ]
         if may_be_banned or name in _OPAQUE or name.startswith("importlib."):
             return [f"{plain.lstrip('.')} on line {place.line} of {place.file} could hide a banned function"]
     return []

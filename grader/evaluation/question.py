@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from grader.evaluation import bans
 from grader.evaluation.evidence import add_evidence
 from grader.evaluation.follow import StandIn
+from grader.evaluation.provided import unprovided_run
 from grader.evaluation.runs import Tried, try_suite
 from grader.evaluation.work import Work
 from grader.marks.credit import best_run
@@ -27,6 +28,9 @@ def runs_of(work: Work, name: str, earlier: Mapping[str, Finding]) -> list[Run]:
     if question.manual:
         return [_captured(work, name)]
     host = work.host_for(name)
+    unprovided = unprovided_run(question, grading.assignment.provided, host.runtime.language)
+    if unprovided:
+        return [unprovided]
     uses = host.runtime.names_used(work.program_for(name), question.function) if question.ban else []
     banned = bans.banned_run(uses, question.ban)
     if banned and not _is_charged_elsewhere(work, name, earlier):

@@ -34,9 +34,10 @@ def mark_question(
     name: str, question: Question, finding: Finding | None, deductions: Deductions
 ) -> QuestionMark:
     if question.manual:
-        note = "A person marks this question."
+        notes = list(filter(None, [question.about, "A person marks this question."]))
+        feedback = as_text(None, notes)
         captured = finding.runs[0].captured if finding else ""
-        return QuestionMark(name, None, question.points, "manual", note, notes=[note], captured=captured)
+        return QuestionMark(name, None, question.points, "manual", feedback, notes=notes, captured=captured)
     assert finding
     run = best_run(finding.runs, question, deductions)
     if run.verdict == "ungraded":

@@ -8,9 +8,11 @@ MYPY = False
 if MYPY:
     from typing import Any, Iterator
 
-_LOOPS = {"For": "for", "AsyncFor": "for", "While": "while"}
 DOUBTFUL = "?"
 """Ends a name that may be the student's own: a method of one of their classes, or a name set only sometimes."""
+_LOOPS = {"For": "for", "AsyncFor": "for", "While": "while"}
+# Some courses ban loops in order to teach comprehensions, and others ban both.
+_LOOPS.update(dict.fromkeys(["ListComp", "SetComp", "DictComp", "GeneratorExp"], "for" + DOUBTFUL))
 
 
 def names_used(modules, module, function, skipped=()):
