@@ -22,12 +22,6 @@ from grader.reports.terminal import print_student
 from grader.workers.catalogue import NAMES, Runtimes, runtime_class
 from grader.workers.runtime import Runtime
 
-_WHERE_TO_GET = {
-    "python3": "Python 3 with NumPy",
-    "python2.7": "Python 2.7 with NumPy",
-    "octave": "GNU Octave 7 or later (free, from octave.org)",
-    "r": "R (free, from r-project.org; on Windows, inside WSL)",
-}
 _INSTALL = {"python3": "python -m pip install NAME", "r": 'install.packages("NAME")'}
 
 
@@ -93,7 +87,7 @@ class _OwnRuntimes(Runtimes):
             return super().__getitem__(name)
         except GraderError:
             raise GraderError(
-                f"Your work needs {_WHERE_TO_GET[name]}, and none that works was found. Install it and put "
+                f"Your work needs {runtime_class(name).requirement}, and none that works was found. Install it and put "
                 f"{runtime_class(name).commands[0]} on your PATH, or add: --runtime {name} --interpreter PATH"
             ) from None
 

@@ -92,6 +92,8 @@ class Runtime(ABC):
     """The forms of file that it runs."""
     commands: ClassVar[tuple[str, ...]]
     """What the interpreter is called on PATH, and in the `bin` of a conda environment."""
+    requirement: ClassVar[str]
+    """What a student must install, in words."""
     shares_process: ClassVar[bool] = False
     """Starting is slow, so a submission's questions share a worker and only failures are run alone."""
     stands_in: ClassVar[bool] = False

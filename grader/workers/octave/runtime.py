@@ -24,6 +24,7 @@ _DESCRIBE = "printf('%s\\n', OCTAVE_VERSION, OCTAVE_HOME, which('repmat'))"
 
 class Octave(Runtime):
     name = "octave"
+    requirement = "GNU Octave 7 or later (free, from octave.org)"
     language = MATLAB
     suffixes = (".m",)
     commands = ("octave-cli",)

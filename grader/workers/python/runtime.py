@@ -26,6 +26,7 @@ _CONDA_NAMES = {"sklearn": "scikit-learn", "skimage": "scikit-image", "PIL": "pi
 
 class Python3(Runtime):
     name = "python3"
+    requirement = "Python 3 with NumPy"
     language = PYTHON
     suffixes: ClassVar[tuple[str, ...]] = (".py", ".ipynb")
     commands: ClassVar[tuple[str, ...]] = ("python3",)
@@ -128,6 +129,7 @@ def _module_name(file: str) -> str:
 
 class Python2(Python3):
     name = "python2.7"
+    requirement = "Python 2.7 with NumPy"
     suffixes = (".py",)
     commands = ("python2.7",)
     conda_python = "python=2.7"

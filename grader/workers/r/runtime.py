@@ -60,6 +60,7 @@ class _Home:
 
 class R(Runtime):
     name = "r"
+    requirement = "R (free, from r-project.org; on Windows, inside WSL)"
     language = r_language.R
     suffixes: ClassVar[tuple[str, ...]] = (".R", ".Rmd", ".ipynb")
     commands: ClassVar[tuple[str, ...]] = ("R",)
