@@ -199,3 +199,18 @@ def test_an_exported_tar_holds_the_file_where_the_page_links_to_it(huge, assert_
     with tarfile.open(fileobj=io.BytesIO(exported(huge, tmp_path, "hw.tar"))) as archive:
         page = archive.extractfile("feedback.html").read().decode()
         assert_reproduces(archive.extractfile(link_in(page)).read().decode(), page)
+
+
+def test_the_file_imports_a_provided_function_that_is_an_argument(course, monkeypatch):
+    rubric = """
+        cases: 3
+        provide: [sample_kernels.py]
+        questions: {f: {points: 1, args: {X: "float[30, 20]", k: {function: [sample_kernels.linear]}}}}
+    """
+    course.set(
+        rubric, {"f.py": "def f(X, k): return k(X)", "sample_kernels.py": "def linear(X): return X.sum()"}
+    )
+    course.marks("f.py", "f", sample="def f(X, k): return 1 + k(X)")
+    (script,) = (course.out / "students" / "inputs").iterdir()
+    monkeypatch.syspath_prepend(course.root / "reference")
+    assert runpy.run_path(str(script))["k"].__name__ == "linear"

@@ -9,6 +9,7 @@ from grader.languages.language import NUMBER, Language, Syntax, token_pattern, w
 from grader.languages.python import tokens
 from grader.languages.python.ipython import plain_python
 from grader.languages.python.notation import PythonNotation
+from grader.values.wire import Provided
 
 _TOKEN = token_pattern(
     rf"[rbfuRBFU]{{0,2}}(?:{tokens.STRING})",
@@ -60,7 +61,20 @@ class Python(Language):
             code
         ):  # a student may not have it, so the same letters in a string do not count
             imports += "import pandas as pd\n"
+        for module in sorted(_modules_of_functions(dict(values))):
+            imports += f"import {module}\n"
         return f"{imports}\n{code}"
+
+
+def _modules_of_functions(value: Any) -> set[str]:
+    """The provided modules whose functions it holds, itself or in a record."""
+    if isinstance(value, Provided) and "." in value.name:
+        return {value.name.rpartition(".")[0]}
+    modules: set[str] = set()
+    if isinstance(value, dict):
+        for field in value.values():
+            modules |= _modules_of_functions(field)
+    return modules
 
 
 PYTHON = Python()
