@@ -7,9 +7,13 @@ from typing import Any
 from grader.errors import RubricError, under
 from grader.rubric.model import Argument, Output, Question, Rubric
 from grader.values.array import Array
-from grader.values.other import Anything, Either
-from grader.values.sequence import Sequence
+from grader.values.kind import Kind
+from grader.values.numeric import NumberType, Numeric
+from grader.values.other import Anything, Either, Nothing
+from grader.values.record import Dict, Record
+from grader.values.sequence import FixedTuple, Sequence
 from grader.values.table import Table
+from grader.values.text import String
 
 _OF_A_MANUAL_QUESTION = ("points", "about", "manual", "capture", "hidden")
 _OF_A_CAPTURE = ("call", "limits")
@@ -21,11 +25,15 @@ def require_effects(rubric: Rubric, written: dict[str, Any]) -> None:
         raise _useless("without `per_day`, lateness costs nothing", "late", "cap")
     for name, question in rubric.questions.items():
         with under("questions", name):
-            keys = [key for key, value in written["questions"][name].items() if value not in (False, [], {})]
+            keys = [key for key, value in written["questions"][name].items() if _is_set(value)]
             if question.manual:
                 _manual(question, keys)
             else:
                 _automatic(question, keys)
+
+
+def _is_set(value: Any) -> bool:
+    return value is not False and value not in (None, [], {})
 
 
 def _useless(reason: str, *trail: str | int) -> RubricError:
@@ -49,15 +57,69 @@ def _automatic(question: Question, keys: list[str]) -> None:
         )
     if "tolerance" in keys and not (is_compared or question.quality or question.variants):
         raise _useless("the result is not compared with the reference's", "tolerance")
-    for key in ("where", "inputs", "boundaries"):
-        if key in keys and not question.cases and not (question.random or question.bounds):
-            raise _useless("with `cases: 0` no input is generated", key)
+    judges_each = question.check or (question.quality and question.quality.over == "each")
+    if question.variants and not (is_compared or judges_each):
+        raise _useless(
+            "only the mean over many inputs is judged, so no result is matched with it", "variants"
+        )
+    judged = [output.kind for output in question.returns.values() if output.share]
+    if "tolerance" in keys and not question.quality and not any(map(_may_hold_floats, judged)):
+        raise _useless("whole numbers and text must be equal; only a `float` can be near", "tolerance")
+    if not question.cases and not question.random:
+        _without_generated_cases(question, keys)
+    for number, example in enumerate(question.examples):
+        if example.edge and not question.cases and all(other.edge for other in question.examples):
+            raise _useless("where every case is an edge case, none is", "examples", number, "edge")
+    for number, order in enumerate(question.orders):
+        if order == list(question.args):
+            raise _useless("that is the order of `args`", "orders", number)
     for name, argument in question.args.items():
         with under("args", name):
             _argument(argument)
     for name, output in question.returns.items():
         with under("returns", name):
             _output(output, question, is_compared or bool(question.variants))
+            if len(judged) == 1 and output.share not in (0, 1):
+                raise _useless("it is the only output that is judged, so it has all the points", "share")
+
+
+def _without_generated_cases(question: Question, keys: list[str]) -> None:
+    """Bounds draw inputs of their own, from their own generators."""
+    reason = "with `cases: 0` no input is generated"
+    for key in ("inputs",) if question.bounds else ("where", "inputs", "boundaries"):
+        if key in keys:
+            raise _useless(reason, key)
+    for name, argument in question.args.items():
+        for key in ("strategy", "data"):
+            if getattr(argument, key) and not question.bounds:
+                raise _useless(reason, "args", name, key)
+
+
+def _options(kind: Kind) -> list[Kind]:
+    """The kinds that a result may have, besides None."""
+    if not isinstance(kind, Either):
+        return [kind]
+    return [inner for option in kind.options for inner in _options(option) if not isinstance(inner, Nothing)]
+
+
+def _may_hold_floats(kind: Kind) -> bool:
+    if isinstance(kind, Numeric):
+        return kind.entry in (NumberType.FLOAT, NumberType.NUMBER, NumberType.COMPLEX)
+    if isinstance(kind, Either):
+        return any(map(_may_hold_floats, _options(kind)))
+    if isinstance(kind, Record):
+        return any(map(_may_hold_floats, kind.fields.values()))
+    if isinstance(kind, FixedTuple):
+        return any(map(_may_hold_floats, kind.items))
+    if isinstance(kind, Sequence | Dict):
+        return _may_hold_floats(kind.item or Anything())
+    return not isinstance(kind, String | Nothing)
+
+
+def _may_be(output: Output, *wanted: type[Kind]) -> bool:
+    """A set is left out: it has no order, no signs and no steps."""
+    options = [kind for kind in _options(output.kind) if getattr(kind, "container", None) is not set]
+    return any(isinstance(kind, (Anything, *wanted)) for kind in options)
 
 
 def _argument(argument: Argument) -> None:
@@ -79,14 +141,17 @@ def _output(output: Output, question: Question, is_compared: bool) -> None:
             raise _useless("an output with no share of the points is not judged", key)
         if key != "finite" and not is_compared:
             raise _useless("the result is not compared with the reference's", key)
-    is_open = isinstance(output.kind, Anything | Either)
-    if output.up_to and not (is_open or isinstance(output.kind, Array | Sequence | Table)):
+    if not output.finite and isinstance(output.kind, String):
+        raise _useless("text cannot be NaN or an infinity", "finite")
+    if output.up_to and not _may_be(output, Array, Sequence, Table):
         raise _useless("only arrays, lists and tables have one. In a record, give it to a field", "up_to")
-    if output.ordered and (output.up_to == "order" or not (is_open or isinstance(output.kind, Table))):
+    if output.ordered and (output.up_to == "order" or not _may_be(output, Table)):
         raise _useless("it is for a table or a series whose rows must come in order", "ordered")
-    if output.steps and (output.up_to or question.random or question.check or question.quality):
+    if output.steps and (
+        output.up_to or question.random or question.check or question.quality or question.bounds
+    ):
         raise _useless("steps are named only where each must equal the reference's", "steps")
-    if output.steps and not (is_open or isinstance(output.kind, Array | Sequence)):
+    if output.steps and not _may_be(output, Array, Sequence):
         raise _useless("only an array or a list has steps. In a record, give it to a field", "steps")
     for name, field in (output.fields or {}).items():
         with under("fields", name):

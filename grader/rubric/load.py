@@ -5,7 +5,7 @@ import difflib
 import functools
 import re
 import typing
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
 from pydantic import TypeAdapter, ValidationError
@@ -16,6 +16,7 @@ from grader.rubric.model import Argument, Output, Question, Rubric
 T = TypeVar("T")
 
 _hints = functools.cache(typing.get_type_hints)
+_adapter: Callable[[Any], TypeAdapter[Any]] = functools.cache(TypeAdapter)
 
 
 def read_rubric(data: Any) -> Rubric:
@@ -30,7 +31,8 @@ def read_rubric(data: Any) -> Rubric:
 
 def read(model: type[T], data: Any) -> T:
     try:
-        return TypeAdapter(model).validate_python(_long_form(model, data, ()))
+        section: T = _adapter(model).validate_python(_long_form(model, data, ()))
+        return section
     except ValidationError as errors:
         error = errors.errors()[0]
         if error["type"] == "missing":

@@ -9,8 +9,9 @@ from grader.rubric.load import nearest
 from grader.rubric.model import Argument, Output, Question, Rubric
 from grader.values import sizes as expressions
 from grader.values.kind import BY_WORD
-from grader.values.numeric import Numeric
+from grader.values.numeric import PYTHON_TYPES, Numeric
 from grader.values.other import Anything
+from grader.values.scalar import Scalar
 
 _LOOPS = ("for", "while")
 _BANNABLE = re.compile(r"\.?[\w.]+(::[\w.]+)?|%\S*%")
@@ -80,7 +81,8 @@ def _question(question: Question) -> None:
     for number, bound in enumerate(question.bounds):
         if bound.at_least is None and bound.at_most is None:
             raise RubricError("give at_least or at_most", "bounds", number)
-        if [_shape(output) for output in question.returns.values()] != [()]:
+        kinds = [output.kind for output in question.returns.values()]
+        if len(kinds) != 1 or not isinstance(kinds[0], Scalar | Anything):
             raise RubricError("bounds need a function that returns one number", "bounds", number)
 
 
@@ -115,10 +117,8 @@ def _argument(argument: Argument, sizes: list[str], is_generated: bool) -> None:
         raise RubricError(
             "`shape` goes with `values` or `data`; otherwise write a type like float[n, d]", "shape"
         )
-    if isinstance(kind, Numeric) and not all(
-        isinstance(value, int | float) for value in argument.values or []
-    ):
-        raise RubricError("for this type the values must be numbers", "values")
+    if isinstance(kind, Numeric):
+        _numbers(argument.values or [], kind)
     for name, field in (argument.fields or {}).items():
         with under("fields", name):
             _argument(field, sizes, is_generated)
@@ -128,6 +128,15 @@ def _argument(argument: Argument, sizes: list[str], is_generated: bool) -> None:
         raise RubricError("say how to generate it: a type, `values`, `function`, `data` or `strategy`")
     if isinstance(kind, Numeric) and kind.is_index and kind.high is None:
         raise RubricError("say what it indexes, such as index[k] of n")
+
+
+def _numbers(values: list[object], kind: Numeric) -> None:
+    for value in values:
+        if not isinstance(value, int | float):
+            raise RubricError("for this type the values must be numbers", "values")
+        held = PYTHON_TYPES[kind.entry]
+        if (held is int and value % 1 != 0) or (held is bool and value not in (0, 1)):
+            raise RubricError(f"{value} does not fit {kind.spell()}", "values")
 
 
 def _outputs(question: Question, sizes: list[str]) -> None:
