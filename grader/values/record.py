@@ -43,7 +43,8 @@ class Dict(Kind):
             return cls()
         if len(parts) not in (2, 3):
             raise RubricError(f"dict does not take {len(parts)} part(s); see list[int, n] and dict[str, int]")
-        return cls(as_item(inner(parts[0])), as_item(inner(parts[1])), *map(ast.unparse, parts[2:]))
+        length = ast.unparse(parts[2]) if len(parts) == 3 else ANY_LENGTH
+        return cls(as_item(inner(parts[0])), as_item(inner(parts[1])), length)
 
     @classmethod
     def like(cls, value: Any) -> Kind:

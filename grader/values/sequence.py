@@ -54,7 +54,8 @@ class Sequence(Kind):
             raise RubricError(
                 f"{word} does not take {len(parts)} part(s); see list[int, n] and dict[str, int]"
             )
-        return cls(container, as_item(inner(parts[0])), *map(ast.unparse, parts[1:]))
+        length = ast.unparse(parts[1]) if len(parts) == 2 else ANY_LENGTH
+        return cls(container, as_item(inner(parts[0])), length)
 
     @classmethod
     def like(cls, value: Any) -> Kind:
