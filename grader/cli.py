@@ -1,6 +1,7 @@
 """Arguments in, exit status out. Each command imports what it needs, so that --help is quick."""
 
 import argparse
+import gc
 import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -14,10 +15,14 @@ if TYPE_CHECKING:
 
 Arguments = argparse.Namespace
 
+_OBJECTS_BETWEEN_COLLECTIONS = 20_000
+"""Modules and suites are many objects that stay for good. At Python's default they are searched again and again."""
+
 
 def main(words: Sequence[str] | None = None) -> int:
     arguments = _parser().parse_args(words)
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the cores are for the submissions
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     return exit_status(lambda: arguments.run(arguments), "grader")
 
 

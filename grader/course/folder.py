@@ -12,7 +12,6 @@ from typing import TypeVar
 from filelock import FileLock, Timeout
 from pydantic import TypeAdapter
 
-from grader.course import format1_findings
 from grader.course.identity import Identity, identity_of
 from grader.errors import GraderError
 from grader.files import digest, holds_something, is_partial, is_plain_file, write_whole
@@ -55,7 +54,6 @@ class _Note:
 
 
 _RESULTS, _STORED, _NOTED = TypeAdapter(Results), TypeAdapter(_Stored), TypeAdapter(_Note)
-_FIRST_FINDINGS = TypeAdapter(format1_findings.FirstFindings)
 
 
 def read_results(folder: Path) -> Results | None:
@@ -86,7 +84,9 @@ def _read(path: Path, adapter: TypeAdapter[_Content], newest: int) -> _Content |
 def _parse_findings(data: bytes, rubric: Rubric) -> Findings:
     stored = json.loads(data)
     if stored["format"] == 1:
-        return format1_findings.opened(_FIRST_FINDINGS.validate_python(stored["findings"]), rubric)
+        from grader.course import format1_findings  # slow to import, and seldom needed
+
+        return format1_findings.opened(stored["findings"], rubric)
     if stored["format"] != FINDINGS_FORMAT:
         raise ValueError("the findings have an unknown format")
     return _STORED.validate_python(stored).findings

@@ -32,8 +32,12 @@ class FirstFindings:
     """Where it is absent, `runtime` ran every file."""
 
 
-def opened(first: FirstFindings, rubric: Rubric) -> Findings:
+_FIRST = TypeAdapter(FirstFindings)
+
+
+def opened(stored: object, rubric: Rubric) -> Findings:
     """Their keys hold the version of grader that made them, so the work will be examined again."""
+    first = _FIRST.validate_python(stored)
     questions = {}
     for name, runs in first.questions.items():
         variants = rubric.questions[name].variants if name in rubric.questions else []

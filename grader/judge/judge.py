@@ -1,6 +1,7 @@
 """Runs one question's suite on a program, and has its oracles judge the results."""
 
 import dataclasses
+import functools
 from collections.abc import Sequence
 
 from grader.judge.variants import compare_with_variants
@@ -11,6 +12,7 @@ from grader.suite.instructor import InstructorCode
 from grader.suite.model import Case, Suite
 from grader.tasks.catalogue import task_type
 from grader.tasks.results import CaseResult, without_result
+from grader.tasks.task import Batch
 from grader.workers.host import Host
 from grader.workers.runtime import Runtime
 
@@ -35,11 +37,22 @@ class Judge:
         self.task = task_type(question)(question, runtime, terms_for(question, oracle_types), order)
         self.oracles = [oracle(self.task, suite, code) for oracle in oracle_types]
         self._salt = any(oracle.salts for oracle in self.oracles)
-        # The smallest ordinary case is the usual counterexample. It goes first and by itself, so that what the
-        # code says about it can be shown: a worker that has met other inputs could put them into its message.
-        first = next((case for case in suite.cases if not case.edge), suite.cases[0])
-        self._first = self.task.batch([first], self._salt)
-        self._rest = self.task.batch([case for case in suite.cases if case is not first], self._salt)
+
+    @functools.cached_property
+    def _first(self) -> Batch:
+        """The smallest ordinary case, which is the usual counterexample.
+
+        It goes by itself, so that what the code says about it can be shown: a worker that has met other inputs
+        could put them into its message.
+        """
+        cases = self.suite.cases
+        first = next((case for case in cases if not case.edge), cases[0])
+        return self.task.batch([first], self._salt)
+
+    @functools.cached_property
+    def _rest(self) -> Batch:
+        rest = [case for case in self.suite.cases if case is not self._first.cases[0]]
+        return self.task.batch(rest, self._salt)
 
     def run(self, host: Host) -> Judgement:
         is_fresh = not host.running
