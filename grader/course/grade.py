@@ -27,7 +27,7 @@ from grader.marks.score import score
 from grader.reports import summary
 from grader.reports.groups import agreement_warnings, group_mistakes
 from grader.reports.names import student_page
-from grader.reports.pages import Pages, write_pages
+from grader.reports.pages import Pages, write_class_pages, write_student_pages
 from grader.reports.terminal import announce_building
 from grader.rubric.model import Rubric
 from grader.sheet.entries import with_typed
@@ -89,7 +89,9 @@ def grade(
         claims.claim_marks(marks, identity)
         results.unplaced = download.unplaced
         results.runtimes = {name: each.installation.version for name, each in grading.runtimes.opened.items()}
-        _publish(results, {s.entry.id: s.findings or Findings() for s in students}, assignment, folder, marks)
+        results.marks_file = os.path.relpath(marks.resolve(), folder.path.resolve())
+        findings = {student.entry.id: student.findings or Findings() for student in students}
+        _publish(results, findings, grading, folder, options.jobs)
         summary.print_class(results, folder.previous, len(waiting), out, marks)
         if fingerprint(contents(marks)) != results.marks_digest:
             summary.print_saved_meanwhile(marks)
@@ -169,15 +171,12 @@ def _mark(students: Sequence[_Student], assignment: Assignment, marks: Path) -> 
 
 
 def _publish(
-    results: Results,
-    findings: dict[str, Findings],
-    assignment: Assignment,
-    folder: ResultsFolder,
-    marks: Path,
+    results: Results, findings: dict[str, Findings], grading: Grading, folder: ResultsFolder, jobs: int
 ) -> None:
-    copies.add_similar(results, findings, assignment, folder.previous)
-    results.marks_file = os.path.relpath(marks.resolve(), folder.path.resolve())
     sources = {student: found.sources for student, found in findings.items()}
-    write_pages(results, sources, Pages(folder.path, folder.previous, folder.kept))
+    pages = Pages(folder.path, folder.previous, folder.kept)
+    with copies.adding_similar(results, findings, grading, folder.previous, jobs):
+        keys = write_student_pages(results, sources, pages)
+    write_class_pages(results, sources, pages, keys)
     folder.write_results(results)
     folder.remove_stale(findings)

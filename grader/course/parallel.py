@@ -6,7 +6,7 @@ import os
 import pickle
 import signal
 import sys
-from collections.abc import Callable, Generator, Iterable
+from collections.abc import Callable, Generator, Iterable, Iterator
 from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
 from typing import Any, Generic, TypeVar
@@ -52,6 +52,20 @@ def run_tasks(
             yield finished
         while pool.running:
             yield pool.take()
+
+
+@contextlib.contextmanager
+def meanwhile(
+    grading: Grading, work: Callable[..., T], arguments: tuple[Any, ...], jobs: int
+) -> Iterator[Callable[[], T]]:
+    """Starts one task beside the caller's own work, and gives a function that waits for its result."""
+    if jobs <= 1:
+        yield lambda: work(grading, *arguments)
+        return
+    pool: _Pool[None, T] = _Pool(grading.setup, work)
+    with contextlib.closing(pool):
+        pool.give(None, arguments)
+        yield lambda: pool.take()[1]
 
 
 class _Pool(Generic[K, T]):

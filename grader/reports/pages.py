@@ -17,6 +17,8 @@ from grader.reports.listing import Sources
 from grader.reports.names import pair_page
 from grader.reports.render import render, version
 
+SourcesByStudent = Mapping[str, Mapping[str, str]]
+
 _MOST_EMBEDDED = 1 << 20
 _COLOURED_PAIRS = 10
 """Colouring every pair's code would take longer than all the other pages together."""
@@ -76,16 +78,22 @@ def _pages_of(results: Results) -> set[str]:
     return names
 
 
-def write_pages(results: Results, sources: Mapping[str, Mapping[str, str]], pages: Pages) -> None:
-    """Write index.html, students/ and similar/."""
+def write_student_pages(results: Results, sources: SourcesByStudent, pages: Pages) -> list[str]:
+    """Write students/, which says nothing of similarity. Gives a digest of what each page shows."""
+    title = results.title or results.assignment
+    code = _code_of(results, sources)
+    return [_write_student(pages, title, student, code[student.id]) for student in results.students]
+
+
+def write_class_pages(results: Results, sources: SourcesByStudent, pages: Pages, keys: list[str]) -> None:
+    """Write index.html and similar/. The keys are those of the students' pages."""
     groups = group_mistakes(results.students)
     title = results.title or results.assignment
     students = {student.id: student for student in results.students}
-    code = {student.id: Sources(sources.get(student.id, {}), student.runtime) for student in results.students}
+    code = _code_of(results, sources)
     pairs = {pair_page(pair): pair for pair in results.similar}
 
     pages.remove_all_but(_pages_of(results))
-    keys = [_write_student(pages, title, student, code[student.id]) for student in results.students]
     for rank, pair in enumerate(pairs.values()):
         _write_pair(pages, title, pair, students, code, rank < _COLOURED_PAIRS)
     pages.refresh(
@@ -102,6 +110,10 @@ def write_pages(results: Results, sources: Mapping[str, Mapping[str, str]], page
         students=students,
         code=code,
     )
+
+
+def _code_of(results: Results, sources: SourcesByStudent) -> dict[str, Sources]:
+    return {student.id: Sources(sources.get(student.id, {}), student.runtime) for student in results.students}
 
 
 def _write_student(pages: Pages, title: str, student: StudentResult, code: Sources) -> str:

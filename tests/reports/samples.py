@@ -5,7 +5,7 @@ from grader.marks.results import FORMAT, QuestionMark, Results, StudentResult
 from grader.reports.groups import agreement_warnings, group_mistakes
 from grader.reports.kept import Kept
 from grader.reports.names import student_page
-from grader.reports.pages import Pages, write_pages
+from grader.reports.pages import Pages, write_class_pages, write_student_pages
 
 
 def right(question="fit"):
@@ -31,5 +31,11 @@ def student(id, *marks, **fields):
 def publish(folder, students, sources=None, **fields):
     results = Results(FORMAT, "homework", students=students, **fields)
     results.warnings += agreement_warnings(group_mistakes(students), students)
-    write_pages(results, sources or {}, Pages(folder, None, Kept(folder)))
+    write_pages(results, sources or {}, folder)
     return results
+
+
+def write_pages(results, sources, folder):
+    pages = Pages(folder, None, Kept(folder))
+    keys = write_student_pages(results, sources, pages)
+    write_class_pages(results, sources, pages, keys)

@@ -13,11 +13,9 @@ from grader.marks.findings import Place
 from grader.marks.results import Passage, Penalty, Results, SimilarPair
 from grader.reports.colours import coloured, language_of
 from grader.reports.groups import group_mistakes
-from grader.reports.kept import Kept
 from grader.reports.names import student_page
 from grader.reports.overview import summarise
-from grader.reports.pages import Pages, write_pages
-from tests.reports.samples import publish, right, still_open, student, wrong
+from tests.reports.samples import publish, right, still_open, student, write_pages, wrong
 from tests.support import files_in
 
 PAIR = SimilarPair(("sample-a", "sample-b"), 0.9, [Passage(("a.py", "b.py"), (1, 1), (1, 1))])
@@ -238,7 +236,7 @@ def test_the_class_page_names_those_not_fully_compared(tmp_path):
 def test_writing_the_pages_changes_nothing_in_the_results(tmp_path):
     results = Results(1, "homework", students=[student(f"sample-{letter}", wrong()) for letter in "abc"])
     before = copy.deepcopy(results)
-    write_pages(results, {}, Pages(tmp_path, None, Kept(tmp_path)))
+    write_pages(results, {}, tmp_path)
     assert results == before
     assert len(files_in(tmp_path / "students")) == 3
 

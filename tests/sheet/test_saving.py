@@ -28,7 +28,7 @@ FULL = "student,question,mark,name,out of,comment,details,attempt\n"
         (grading, "_evaluate", True),
         (grading, "prefill", False),
         (prefill, "save", False),
-        (copies, "add_similar", False),
+        (copies, "adding_similar", False),
     ],
 )
 def test_a_mark_saved_during_a_run_is_applied_or_stops_the_export(
