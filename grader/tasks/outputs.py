@@ -8,6 +8,7 @@ import numpy as np
 from grader.rubric.model import Output, Question
 from grader.suite.model import Answer, Case
 from grader.tasks.results import CaseResult
+from grader.values.containers import in_containers_of
 from grader.values.floats import is_finite
 from grader.values.frame import Frame
 from grader.values.kind import Kind
@@ -65,6 +66,8 @@ class Outputs:
             fitted, status = kind.fit(value, self.dialect)
             answer.append(fitted)
             statuses.append(status)
+        if self.dialect.loose and case.expected:
+            answer = list(map(in_containers_of, case.expected, answer))
         for column in self._unjudged:
             statuses[column] = Status.RIGHT
         forms = tuple(statuses)

@@ -4,6 +4,8 @@ import json
 
 import pytest
 
+from grader.values.other import without_lone_names
+
 # Each gives f(1) == 6. The analysis would end the process if it ran.
 SCRIPTS = {
     "clutter": """
@@ -69,7 +71,8 @@ path <- "C:\\Users"
 
 @pytest.mark.parametrize("name", SCRIPTS)
 def test_only_what_a_function_needs_is_run(load, name):
-    assert load(SCRIPTS[name], definitions=["f"]).value("f", 1) == 6
+    value = load(SCRIPTS[name], definitions=["f"]).value("f", 1)
+    assert without_lone_names(value) == 6
 
 
 def test_a_sourced_file_is_read_the_same_way(load):
