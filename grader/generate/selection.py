@@ -15,7 +15,7 @@ _LEAST_FOR_RELATIONS = 5
 
 
 def exposing_variant(variant: Solution, pool: list[Case], comparer: Comparer) -> Iterator[Case]:
-    """For each output, the smallest edge cases and ordinary cases on which a variant differs."""
+    """For each output, some edge cases and the smallest ordinary cases on which a variant differs."""
     answers = variant.answers(pool)
     for column in variant.task.outputs.judged:
         differing = []
@@ -24,7 +24,9 @@ def exposing_variant(variant: Solution, pool: list[Case], comparer: Comparer) ->
                 answer[column], case.expected[column], comparer.comparisons[column]
             ):
                 differing.append(case)
-        yield from [case for case in differing if case.edge][:_PER_VARIANT]
+        edges = [case for case in differing if case.edge]
+        # The smallest tend to differ for one reason, and a student may have made only another part of the mistake.
+        yield from [*edges[:_PER_VARIANT], *spread(edges, _PER_VARIANT)]
         yield from [case for case in differing if not case.edge][:_PER_VARIANT]
 
 

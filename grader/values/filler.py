@@ -174,7 +174,9 @@ class Filler:
         # Four digits are easier to read; some cases keep all, so that a result that is rounded shows.
         if self.fill in (Fill.LARGE, Fill.MINUTE) or high - low <= 0.1:
             return entries
-        return np.clip(entries.round(4) + 0.0, low, high)
+        rounded = entries.round(4)
+        # A zero made by rounding would put an edge case among the ordinary ones.
+        return np.clip(np.where(rounded == 0, entries, rounded), low, high)
 
     def _round_floats(self, shape: tuple[int, ...], low: float, high: float) -> NDArray[np.float64]:
         options = [option for option in _ROUND_FLOATS if low <= option <= high]

@@ -3,6 +3,7 @@
 import pytest
 
 from grader.generate.mutants import Target, mutants
+from grader.values.filler import Fill, Filler
 from tests.oracles.support import marks_for, scores_of
 
 MATRIX = 'sizes: {n: 1..40, d: 1..4}, args: {X: "float[n, d]"}, returns: float, cases: 10'
@@ -52,3 +53,8 @@ def test_a_bug_on_degenerate_inputs_earns_one_mark_under_every_seed(course, seed
     )
     assert scores_of(marks) == {"none_kept": 3}
     assert "only edge cases" in marks["none_kept"]["feedback"]
+
+
+def test_rounding_puts_no_zero_into_an_ordinary_case():
+    filler = Filler(Fill.SMALL, [0], lambda count: 0)
+    assert filler.floats((100_000,), None, is_vector=True).all()
