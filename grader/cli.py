@@ -1,17 +1,29 @@
-"""Arguments in, exit status out. Each command imports what it needs, so that --help is quick."""
+"""Arguments in, exit status out. The imports are lazy, so that a command loads only what it needs."""
 
 import argparse
 import gc
 import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from grader import __version__
 from grader.reports.console import exit_status, say
-
-if TYPE_CHECKING:
-    from grader.course.setup import Options
+lazy from grader.course.assignment import promised_packages
+lazy from grader.course.browse import print_cases
+lazy from grader.course.check import check
+lazy from grader.course.folder import finished_results
+lazy from grader.course.grade import grade
+lazy from grader.course.parallel import cores
+lazy from grader.course.setup import Options
+lazy from grader.gradescope.bundle import write_bundle
+lazy from grader.kit.write import write_kit
+lazy from grader.lms.export import export
+lazy from grader.reports.terminal import found_fault, print_student
+lazy from grader.rubric.schema import schema_text
+lazy from grader.scaffold.init import init
+lazy from grader.scaffold.starter import write_starters
+lazy from grader.verify.checks import verify
+lazy from grader.workers.install import describe_runtimes, install
 
 Arguments = argparse.Namespace
 
@@ -27,8 +39,6 @@ def main(words: Sequence[str] | None = None) -> int:
 
 
 def _grade(arguments: Arguments) -> None:
-    from grader.course.grade import grade
-
     grade(
         arguments.rubric,
         arguments.submissions,
@@ -41,60 +51,40 @@ def _grade(arguments: Arguments) -> None:
 
 
 def _check(arguments: Arguments) -> bool:
-    from grader.course.check import check
-    from grader.reports.terminal import found_fault, print_student
-
     student = check(arguments.rubric, arguments.submission, _options(arguments), arguments.question)
     print_student(student)
     return found_fault(student)
 
 
 def _verify(arguments: Arguments) -> bool:
-    from grader.verify.checks import verify
-
     return not verify(arguments.rubric, _options(arguments), arguments.seeds)
 
 
 def _cases(arguments: Arguments) -> None:
-    from grader.course.browse import print_cases
-
     print_cases(arguments.rubric, arguments.question, arguments.count, _options(arguments))
 
 
 def _schema(_: Arguments) -> None:
-    from grader.rubric.schema import schema_text
-
     print(schema_text())
 
 
 def _init(arguments: Arguments) -> None:
-    from grader.scaffold.init import init
-
     init(arguments.dir)
 
 
 def _starter(arguments: Arguments) -> None:
-    from grader.scaffold.starter import write_starters
-
     write_starters(arguments.rubric, arguments.out, _options(arguments))
 
 
 def _kit(arguments: Arguments) -> None:
-    from grader.kit.write import write_kit
-
     write_kit(arguments.rubric, arguments.out, _options(arguments))
 
 
 def _gradescope(arguments: Arguments) -> None:
-    from grader.gradescope.bundle import write_bundle
-
     write_bundle(arguments.rubric, arguments.out, _options(arguments))
 
 
 def _export(arguments: Arguments) -> None:
-    from grader.course.folder import finished_results
-    from grader.lms.export import export
-
     results = finished_results(arguments.dir)
     say(
         "\n".join(
@@ -104,23 +94,15 @@ def _export(arguments: Arguments) -> None:
 
 
 def _list_runtimes(_: Arguments) -> None:
-    from grader.workers.install import describe_runtimes
-
     print("\n".join(describe_runtimes()))
 
 
 def _install_runtime(arguments: Arguments) -> None:
-    from grader.course.assignment import promised_packages
-    from grader.workers.install import install
-
     packages = [*arguments.packages, *promised_packages(arguments.name, arguments.rubric)]
     print(f"{arguments.name} is installed in {install(arguments.name, packages)}.")
 
 
-def _options(arguments: Arguments) -> "Options":
-    from grader.course.parallel import cores
-    from grader.course.setup import Options
-
+def _options(arguments: Arguments) -> Options:
     return Options(arguments.runtime, arguments.interpreter, arguments.unconfined, arguments.jobs or cores())
 
 

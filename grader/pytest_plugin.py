@@ -6,8 +6,6 @@ one, and a conftest may be loaded at any time. It takes them off the command lin
 a use for them.
 """
 
-from __future__ import annotations  # older versions of pytest do not export the types
-
 import argparse
 import os
 from collections.abc import Generator, Iterable
@@ -22,13 +20,12 @@ _OPTIONS: dict[str, dict[str, Any]] = {
     "--rubric-interpreter": {"metavar": "PATH", "help": "the course's own interpreter for that runtime"},
     "--rubric-unconfined": {"action": "store_true", "help": "run the code with limits but no confinement"},
 }
-_OLDEST_PYTEST = 7
 
 
 @pytest.hookimpl(hookwrapper=True)
 def pytest_load_initial_conftests(
     early_config: pytest.Config, parser: pytest.Parser, args: list[str]
-) -> Generator[None, None, None]:
+) -> Generator[None]:
     wanted, rest = _split(args, _OPTIONS)
     _keep_pytest_out_of_submission(early_config, wanted)
 
@@ -54,12 +51,7 @@ class _Request:
     def pytest_configure(self, config: pytest.Config) -> None:
         if not (self._wanted.rubric and self._wanted.submission):
             raise pytest.UsageError("Give both --rubric and --submission.")
-        version = getattr(pytest, "version_tuple", (0,))  # it came with pytest 7
-        if version < (_OLDEST_PYTEST,):
-            raise pytest.UsageError(
-                f"--rubric needs pytest {_OLDEST_PYTEST} or later, and this is {pytest.__version__}. "
-                "Upgrade pytest, or use `grader check`."
-            )
+        # Not a lazy import: pytest reads every name in a plugin, which would load it.
         from grader.pytest_items import RubricPlugin
 
         config.pluginmanager.register(RubricPlugin(config, self._wanted))
@@ -73,7 +65,7 @@ def _split(args: list[str], names: Iterable[str]) -> tuple[argparse.Namespace, l
         parser.add_argument(name, **_OPTIONS[name])
     try:
         return parser.parse_known_args([str(word) for word in args])
-    except (ValueError, RecursionError):  # the second is for an @file that names itself
+    except ValueError, RecursionError:  # the second is for an @file that names itself
         return parser.parse_args([]), list(args)
 
 

@@ -51,9 +51,10 @@ def test_the_wheel_holds_the_package_alone_and_grades_for_an_ordinary_user(cours
     if os.geteuid():
         return grade_with([sys.executable, "-m", "grader"], course, [site])
     # Root's own Python may lie where nobody else can read it.
-    python = f"/usr/bin/python{sys.version_info.major}.{sys.version_info.minor}"
-    if not os.path.exists(python):
-        pytest.skip(f"an ordinary user needs {python}")
+    name = f"python{sys.version_info.major}.{sys.version_info.minor}"
+    python = shutil.which(name, path="/usr/local/bin:/usr/bin")
+    if not python:
+        pytest.skip(f"an ordinary user needs a {name} of the system's")
     unneeded = shutil.ignore_patterns(
         "scipy*", "pandas", "sklearn", "playwright", "mypy*", "rattler", "tests"
     )

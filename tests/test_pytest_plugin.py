@@ -138,18 +138,17 @@ def test_the_options_may_come_from_settings_and_work_with_xdist(course):
     assert "Give both" in run_pytest(course).stderr
 
 
-def test_an_old_pytest_runs_other_tests_and_says_why_not_a_rubric(course, tmp_path_factory):
+def test_an_old_pytest_runs_other_tests_and_a_rubric(course, tmp_path_factory):
     old = tmp_path_factory.mktemp("old")
     subprocess.run(
-        [sys.executable, "-m", "pip", "-q", "install", "--target", old, "pytest==6.2.5"], check=True
+        [sys.executable, "-m", "pip", "-q", "install", "--target", old, "pytest==7.4.4"], check=True
     )
     write(course.root, {"test_other.py": "def test_sum(): assert 1 + 1 == 2", "work/hw.py": RIGHT})
     done = run_pytest(course, "-p", "no:xdist", "-p", "no:xdist.looponfail", path=[old])
     assert done.returncode == 0, done.stderr
-    assert "pytest-6.2.5" in done.stdout and "grader-" in done.stdout
+    assert "pytest-7.4.4" in done.stdout and "grader-" in done.stdout
     done = run_pytest(course, "-p", "no:xdist", "-p", "no:xdist.looponfail", *OURS, path=[old])
-    assert done.returncode == pytest.ExitCode.USAGE_ERROR
-    assert "needs pytest 7 or later, and this is 6.2.5" in done.stderr
+    assert "3 passed, 1 skipped" in done.stdout
 
 
 def test_a_counterexample_that_is_too_large_to_paste_comes_with_its_file(course, monkeypatch):

@@ -3,6 +3,7 @@
 import itertools
 import os
 import socket
+import warnings
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
@@ -27,7 +28,11 @@ def probe(launcher: Launcher, view: View, needed: Sequence[str]) -> None:
         policy = launcher.policy(Room(folder, view, Limits()), warm=True)
         policy["inspectable"] = False  # it is a copy of the grader, with all that the grader knows
         reader, writer = os.pipe()
-        if (child := os.fork()) == 0:
+        # The warning is of locks that other threads hold, and the child takes none.
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore", DeprecationWarning)
+            child = os.fork()
+        if child == 0:
             try:
                 confine(policy)
                 os.write(writer, next(_holes(secrets, needed), "holds").encode(errors="replace"))

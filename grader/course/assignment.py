@@ -164,8 +164,7 @@ def _require_files(argument: Argument, assignment: Assignment) -> None:
         cure = nearest(argument.data, list(assignment.reference))
         raise RubricError(f"there is no {argument.data} beside the reference. {cure}", "data")
     for function in argument.function or []:
-        word = function.rpartition(".")[2].encode()
-        if not any(word in data for data in assignment.provided.values()):
+        if not assignment.providers_of(function):
             raise RubricError(f"no file under `provide` defines {function}", "function")
     for name, field in (argument.fields or {}).items():
         with under("fields", name):

@@ -6,15 +6,12 @@ import logging
 import pickle
 import threading
 from collections.abc import Callable, Generator, Iterator
-from typing import Any, TypeVar
+from typing import Any
 
 from grader.course.parallel import Tasks
 from grader.errors import GraderError
 from grader.evaluation.grading import Grading
 from grader.files import code_version, digest
-
-K = TypeVar("K")
-T = TypeVar("T")
 
 _CONNECT_SECONDS = 10
 _WAIT_FOR_WORKER_SECONDS = 3600
@@ -24,9 +21,9 @@ _IN_FLIGHT = 256
 _gradings: dict[tuple[int, str], Grading] = {}
 
 
-def run_on_cluster(
+def run_on_cluster[K, T](
     address: str, grading: Grading, work: Callable[..., T], tasks: Tasks[K]
-) -> Generator[tuple[K, T], None, None]:
+) -> Generator[tuple[K, T]]:
     try:
         import distributed
     except ImportError:
@@ -58,7 +55,7 @@ def run_on_cluster(
                 client.run(_release, key, on_error="ignore")
 
 
-def _in_flight(submit: Callable[..., "futures.Future[T]"], tasks: Tasks[K]) -> Iterator[tuple[K, T]]:
+def _in_flight[K, T](submit: Callable[..., futures.Future[T]], tasks: Tasks[K]) -> Iterator[tuple[K, T]]:
     """Only so many tasks are made and held at a time, so memory does not grow with the class."""
     waiting = iter(tasks)
     running: dict[futures.Future[T], K] = {}
@@ -71,7 +68,7 @@ def _in_flight(submit: Callable[..., "futures.Future[T]"], tasks: Tasks[K]) -> I
             yield running.pop(future), future.result()
 
 
-def _run(key: str, job: bytes, work: Callable[..., T], task: bytes) -> T:
+def _run[T](key: str, job: bytes, work: Callable[..., T], task: bytes) -> T:
     place = (threading.get_ident(), key)
     if place not in _gradings:
         _gradings[place] = _checked_grading(job)

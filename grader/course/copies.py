@@ -3,7 +3,6 @@
 import contextlib
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from typing import TYPE_CHECKING
 
 from grader import __version__
 from grader.course.parallel import meanwhile
@@ -14,9 +13,7 @@ from grader.marks.findings import Findings
 from grader.marks.results import Results
 from grader.similarity.reading import Document
 from grader.workers.catalogue import runtime_class
-
-if TYPE_CHECKING:
-    from grader.similarity.compare import Ranking
+lazy from grader.similarity.compare import Ranking, rank
 
 _FEWEST_FOR_A_PROCESS = 10
 """Fewer submissions are compared in less time than another process takes to start."""
@@ -27,39 +24,31 @@ def adding_similar(
     results: Results, findings: Mapping[str, Findings], grading: Grading, previous: Results | None, jobs: int
 ) -> Iterator[None]:
     """The submissions are compared while the block runs. After it, `results` has the ranking."""
-    given = grading.assignment.provided | grading.assignment.starters
     keys = []
     for student, found in findings.items():
         keys += [student, repr([found.rules.key, *(finding.key for finding in found.questions.values())])]
-    results.compared = digest(__version__, digest_files(given), *keys)
+    results.compared = digest(__version__, digest_files(grading.assignment.handed_out), *keys)
     if previous and previous.compared == results.compared:
         yield
-        results.similar = previous.similar
-        results.too_short_to_compare = previous.too_short_to_compare
-        results.partly_compared = previous.partly_compared
+        ranking = Ranking(previous.similar, previous.too_short_to_compare, previous.partly_compared)
     else:
         sources = {student: _own_documents(found) for student, found in findings.items()}
         mistakes = {student: _wrong_answers(found) for student, found in findings.items()}
         if len(findings) < _FEWEST_FOR_A_PROCESS:
             jobs = 1
-        with meanwhile(grading, _rank, (sources, given, mistakes), jobs) as wait:
+        with meanwhile(grading, _rank, (sources, mistakes), jobs) as wait:
             yield
             ranking = wait()
-        results.similar = ranking.pairs
-        results.too_short_to_compare = ranking.too_short
-        results.partly_compared = ranking.too_long
+    results.similar = ranking.pairs
+    results.too_short_to_compare = ranking.too_short
+    results.partly_compared = ranking.too_long
     results.warnings += [f"Only the start of {name}'s code was compared." for name in results.partly_compared]
 
 
 def _rank(
-    _: Grading,
-    sources: dict[str, list[Document]],
-    given: Mapping[str, bytes],
-    mistakes: dict[str, dict[str, str]],
-) -> "Ranking":
-    from grader.similarity.compare import rank
-
-    return rank(sources, _given_documents(given), mistakes)
+    grading: Grading, sources: dict[str, list[Document]], mistakes: dict[str, dict[str, str]]
+) -> Ranking:
+    return rank(sources, _given_documents(grading.assignment.handed_out), mistakes)
 
 
 def _wrong_answers(findings: Findings) -> dict[str, str]:

@@ -7,7 +7,6 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TypeVar
 
 from filelock import FileLock, Timeout
 from pydantic import TypeAdapter
@@ -23,6 +22,7 @@ from grader.reports.grades import grades_csv
 from grader.reports.kept import Kept
 from grader.rubric.model import Rubric
 from grader.sheet.saving import contents, fingerprint
+lazy from grader.course import format1_findings
 
 _LOCK = ".lock"
 _MARKER = "findings/.grader"
@@ -33,8 +33,6 @@ _FILES = ("results.json", "grades.csv", "index.html")
 _FOLDERS = ("students", "similar", "suite", "findings")
 _FINDINGS_NAME = re.compile(r"[0-9a-f]{24}\.json")
 _SUITE_START = b"grader suite "
-
-_Content = TypeVar("_Content")
 
 
 @dataclass
@@ -64,7 +62,7 @@ def _read_note(folder: Path) -> _Note | None:
     return _read(folder / _NOTE, _NOTED, _NOTE_FORMAT)
 
 
-def _read(path: Path, adapter: TypeAdapter[_Content], newest: int) -> _Content | None:
+def _read[T](path: Path, adapter: TypeAdapter[T], newest: int) -> T | None:
     if not path.exists():
         return None
     data = path.read_bytes()
@@ -75,7 +73,7 @@ def _read(path: Path, adapter: TypeAdapter[_Content], newest: int) -> _Content |
                 f"{path} has format {version}, which is newer than this grader reads. Upgrade grader."
             )
         return adapter.validate_json(data)
-    except (ValueError, KeyError, TypeError):
+    except ValueError, KeyError, TypeError:
         raise GraderError(
             f"{path} is damaged, or is not grader's. Move it away, or choose another folder."
         ) from None
@@ -84,8 +82,6 @@ def _read(path: Path, adapter: TypeAdapter[_Content], newest: int) -> _Content |
 def _parse_findings(data: bytes, rubric: Rubric) -> Findings:
     stored = json.loads(data)
     if stored["format"] == 1:
-        from grader.course import format1_findings  # slow to import, and seldom needed
-
         return format1_findings.opened(stored["findings"], rubric)
     if stored["format"] != FINDINGS_FORMAT:
         raise ValueError("the findings have an unknown format")
@@ -168,7 +164,7 @@ class ResultsFolder:
         """None if they are absent, damaged or of a newer format, or if a file that comes with them is gone."""
         try:
             findings = _parse_findings(self._file(student).read_bytes(), rubric)
-        except (FileNotFoundError, ValueError, KeyError, TypeError, AttributeError):
+        except FileNotFoundError, ValueError, KeyError, TypeError, AttributeError:
             return None
         for failure in findings.failures():
             if failure.file and not (self._inputs / failure.file).is_file():

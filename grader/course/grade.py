@@ -27,7 +27,7 @@ from grader.marks.score import score
 from grader.reports import summary
 from grader.reports.groups import agreement_warnings, group_mistakes
 from grader.reports.names import student_page
-from grader.reports.pages import Pages, write_class_pages, write_student_pages
+from grader.reports.pages import Pages, code_of, write_class_pages, write_student_pages
 from grader.reports.terminal import announce_building
 from grader.rubric.model import Rubric
 from grader.sheet.entries import with_typed
@@ -35,6 +35,7 @@ from grader.sheet.prefill import prefill
 from grader.sheet.read import read_sheet
 from grader.sheet.saving import contents, fingerprint
 from grader.suite.assignment import Assignment
+lazy from grader.course.cluster import run_on_cluster
 
 
 @dataclass
@@ -138,10 +139,8 @@ def _evaluate(
     tasks: Tasks[_Student] = (
         (s, (planner.plan(s.entry.read()), folder.findings(s.entry.id, grading.rubric))) for s in students
     )
-    done: Generator[tuple[_Student, Findings], None, None]
+    done: Generator[tuple[_Student, Findings]]
     if scheduler and students:
-        from grader.course.cluster import run_on_cluster
-
         done = run_on_cluster(scheduler, grading, findings_of, tasks)
     else:
         done = run_tasks(grading, findings_of, tasks, min(options.jobs, (len(students) + 2) // 3))
@@ -173,10 +172,10 @@ def _mark(students: Sequence[_Student], assignment: Assignment, marks: Path) -> 
 def _publish(
     results: Results, findings: dict[str, Findings], grading: Grading, folder: ResultsFolder, jobs: int
 ) -> None:
-    sources = {student: found.sources for student, found in findings.items()}
+    code = code_of(results, {student: found.sources for student, found in findings.items()})
     pages = Pages(folder.path, folder.previous, folder.kept)
     with copies.adding_similar(results, findings, grading, folder.previous, jobs):
-        keys = write_student_pages(results, sources, pages)
-    write_class_pages(results, sources, pages, keys)
+        keys = write_student_pages(results, code, pages)
+    write_class_pages(results, code, pages, keys)
     folder.write_results(results)
     folder.remove_stale(findings)

@@ -34,10 +34,10 @@ class Identity:
     attempts: dict[str, str] = field(default_factory=dict)
     """For some of the students, a digest of what they handed in."""
 
-    def stored_in(self, folder: Path) -> "Identity":
+    def stored_in(self, folder: Path) -> Identity:
         return replace(self, rubric=os.path.relpath(self.rubric, folder.resolve()))
 
-    def found_in(self, folder: Path) -> "Identity":
+    def found_in(self, folder: Path) -> Identity:
         if not self.rubric:
             return self
         return replace(self, rubric=os.path.normpath(folder.resolve() / self.rubric))

@@ -9,7 +9,7 @@ import sys
 from collections.abc import Callable, Generator, Iterable, Iterator
 from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from grader.confinement import scratch
 from grader.confinement.confine import LINUX, die_with_parent
@@ -17,10 +17,7 @@ from grader.confinement.interrupts import held
 from grader.errors import GraderError
 from grader.evaluation.grading import Grading, Setup
 
-K = TypeVar("K")
-T = TypeVar("T")
-
-Tasks = Iterable[tuple[K, tuple[Any, ...]]]
+type Tasks[K] = Iterable[tuple[K, tuple[Any, ...]]]
 """A label for each task, and the arguments that follow the grading."""
 
 _KILLED = "A grading process was killed. Run the command again to go on."
@@ -30,9 +27,9 @@ def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def run_tasks(
+def run_tasks[K, T](
     grading: Grading, work: Callable[..., T], tasks: Tasks[K], jobs: int
-) -> Generator[tuple[K, T], None, None]:
+) -> Generator[tuple[K, T]]:
     """Each task's label and result, as they finish.
 
     Tasks are made just before they are needed, so memory does not grow with the class.
@@ -55,7 +52,7 @@ def run_tasks(
 
 
 @contextlib.contextmanager
-def meanwhile(
+def meanwhile[T](
     grading: Grading, work: Callable[..., T], arguments: tuple[Any, ...], jobs: int
 ) -> Iterator[Callable[[], T]]:
     """Starts one task beside the caller's own work, and gives a function that waits for its result."""
@@ -68,7 +65,7 @@ def meanwhile(
         yield lambda: pool.take()[1]
 
 
-class _Pool(Generic[K, T]):
+class _Pool[K, T]:
     """Processes that each do one task at a time, and that may be killed at any moment.
 
     Each has a pipe of its own. ProcessPoolExecutor's processes share one, and it waits for ever for the rest
@@ -94,7 +91,7 @@ class _Pool(Generic[K, T]):
         pipe = next(pipe for pipe in self.running if pipe in ready)
         try:
             result, error = pipe.recv()
-        except (EOFError, OSError):
+        except EOFError, OSError:
             raise GraderError(_KILLED) from None
         if error:
             raise error

@@ -15,7 +15,9 @@ from grader.judge.solutions import find_reference
 from grader.rubric.keys import Affects, fingerprint
 from grader.suite import store
 from grader.suite.assignment import Assignment
-from grader.workers.catalogue import cache_folder
+from grader.suite.model import Suite
+from grader.workers.catalogue import Runtimes, cache_folder
+lazy from grader.generate.build import build_suite
 
 Announcer = Callable[[list[str]], None]
 
@@ -50,9 +52,8 @@ def find_or_build_suites(
     if missing:
         if announce:
             announce(missing)
-        import grader.generate.build  # noqa: F401 - once, before the processes fork
-
-        tasks = [(name, (name, keys[name])) for name in missing]
+        # Naming the builder here imports it once, before the processes fork.
+        tasks = [(name, (build_suite, name, keys[name])) for name in missing]
         for name, data in run_tasks(grading, _build, tasks, min(jobs, len(missing))):
             _take(assignment, name, keys[name], data, folder)
             with contextlib.suppress(OSError):  # the cache only saves time
@@ -77,10 +78,10 @@ def _take(assignment: Assignment, name: str, key: str, data: bytes, folder: Path
             _write(folder / f"{name}.suite", data)
 
 
-def _build(grading: Grading, name: str, key: str) -> bytes:
-    from grader.generate.build import build_suite
-
-    return store.dump(build_suite(grading.assignment, name, grading.runtimes), key)
+def _build(
+    grading: Grading, build: Callable[[Assignment, str, Runtimes], Suite], name: str, key: str
+) -> bytes:
+    return store.dump(build(grading.assignment, name, grading.runtimes), key)
 
 
 def _key(assignment: Assignment, name: str) -> str:

@@ -28,7 +28,7 @@ def runs_of(work: Work, name: str, earlier: Mapping[str, Finding]) -> list[Run]:
     if question.manual:
         return [_captured(work, name)]
     host = work.host_for(name)
-    unprovided = unprovided_run(question, grading.assignment.provided, host.runtime.language)
+    unprovided = unprovided_run(question, grading.assignment, host.runtime.language)
     if unprovided:
         return [unprovided]
     uses = host.runtime.names_used(work.program_for(name), question.function) if question.ban else []

@@ -88,7 +88,7 @@ class Answerer:
             if isinstance(other, Fault) or not self.comparer.alike(other, case.expected):
                 answered[position] = Dropped.UNSTABLE
             elif not case.sensitivity:
-                case.sensitivity = tuple(map(_sensitivity, case.expected, other))
+                case.sensitivity = tuple(map(_sensitivity, case.expected, other, strict=True))
 
     def _mark_boundaries(self, answered: list[Answered]) -> None:
         """An input that chance has put on a boundary is an edge case, as one that was put there on purpose is."""

@@ -135,7 +135,7 @@ class Inputs:
             return draws.example(made) if isinstance(made, st.SearchStrategy) else made
         except UnsatisfiedAssumption:
             raise NoValue from None
-        except (RubricError, NoValue):
+        except RubricError, NoValue:
             raise
         except Exception as error:
             if "decline" in str(error).lower() and not isinstance(error, HypothesisException):

@@ -27,7 +27,7 @@ def rearranged(value: Any, kind: Kind, pattern: Pattern, rng: np.random.Generato
         raise NoValue
     try:
         in_order = sorted(entries)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise NoValue from None
     if pattern is Pattern.RISING:
         entries = in_order

@@ -1,6 +1,5 @@
 """Blackboard (Original view): the assignment download, and the Grade Center's offline file."""
 
-import os
 import re
 import unicodedata
 from collections import defaultdict
@@ -73,8 +72,14 @@ def _assignment(receipts: dict[str, _Receipt]) -> str:
     if len(named) > 1:
         titles = some(sorted(repr(title[:-1]) for title in named))
         raise GraderError(f"The download holds several assignments: {titles}. Give each a folder of its own.")
-    shared = os.path.commonprefix(list(receipts))  # noqa: RUF071 (these are not paths)
-    return named.pop() if named else shared[: shared.rfind("_") + 1]
+    if named:
+        return named.pop()
+    shared = ""
+    for words in zip(*(head.split("_")[:-1] for head in receipts), strict=False):
+        if len(set(words)) > 1:
+            break
+        shared += f"{words[0]}_"
+    return shared
 
 
 def _receipt(member: Member | None, head: str) -> _Receipt:

@@ -116,7 +116,7 @@ def _read_record(path: Path) -> tuple[set[str], set[str]]:
         if record["format"] > FORMAT:
             raise GraderError(f"{path} was written by a newer grader. {_CURE}, or upgrade grader.")
         return set(record["marks"]), set(record["feedback"])
-    except (ValueError, KeyError, TypeError):
+    except ValueError, KeyError, TypeError:
         raise damaged from None
 
 

@@ -61,7 +61,7 @@ def _from_folder(path: Path, stack: ExitStack) -> Download:
         # The download may lie there still zipped, perhaps with the gradebook beside it.
         try:
             inside = items_in_zip(list_zip(stack.enter_context(sole.open()), MOST_ENTRIES))
-        except (Unreadable, OSError):
+        except Unreadable, OSError:
             inside = []
         download = _from_lms(_opened(sole, inside, items))
     return download or _from_plain(items)

@@ -18,7 +18,7 @@ from grader.intake.model import Listing, Member
 class Folder:
     name: str
     members: Listing
-    items: Callable[[], "list[Item]"]
+    items: Callable[[], list[Item]]
 
 
 Item = Member | Folder

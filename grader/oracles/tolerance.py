@@ -91,7 +91,7 @@ def _is_rounding_error(scale: float, entries: list[Magnitudes], moved: list[Magn
     unstable = 0
     for before, after in zip(entries, moved, strict=False):
         if before.shape == after.shape and before.size:
-            unstable += np.abs(before - after).max() > RTOL * before.max()
+            unstable += bool(np.abs(before - after).max() > RTOL * before.max())
     if 4 * unstable > len(entries):
         return True
     # Whole numbers are not nudged, so look at the answers themselves.

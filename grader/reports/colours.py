@@ -3,14 +3,13 @@
 import functools
 import html
 import itertools
-from typing import TYPE_CHECKING
+
+lazy from pygments.lexer import Lexer
+lazy from pygments.lexers import get_lexer_by_name
 
 from grader.cpu_limit import TooSlow, cpu_limit
 from grader.languages import notebooks
 from grader.workers.catalogue import runtime_class
-
-if TYPE_CHECKING:
-    from pygments.lexer import Lexer
 
 _SECONDS = 0.2
 """Ordinary code needs a twentieth of this. Some of Pygments' patterns backtrack on odd text."""
@@ -53,9 +52,7 @@ def _span(name: str, text: str) -> str:
 
 
 @functools.cache
-def _lexer(language: str) -> "Lexer":
-    from pygments.lexers import get_lexer_by_name
-
+def _lexer(language: str) -> Lexer:
     return get_lexer_by_name(language)
 
 

@@ -75,7 +75,7 @@ class Sources:
             found[file] = Listing(file, html, len(lines), len(lines) < len(every), file in suspects)
         return [found[file] for file in self.files if file in found]
 
-    def beside(self, other: "Sources", passage: Passage, colour: bool) -> list[Listing]:
+    def beside(self, other: Sources, passage: Passage, colour: bool) -> list[Listing]:
         """Both sides of a passage, with the lines marked that are the same letter for letter."""
         sides = list(zip((self, other), passage.files, passage.first_lines, passage.last_lines, strict=True))
         texts = [

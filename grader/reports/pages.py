@@ -78,19 +78,17 @@ def _pages_of(results: Results) -> set[str]:
     return names
 
 
-def write_student_pages(results: Results, sources: SourcesByStudent, pages: Pages) -> list[str]:
+def write_student_pages(results: Results, code: Mapping[str, Sources], pages: Pages) -> list[str]:
     """Write students/, which says nothing of similarity. Gives a digest of what each page shows."""
     title = results.title or results.assignment
-    code = _code_of(results, sources)
     return [_write_student(pages, title, student, code[student.id]) for student in results.students]
 
 
-def write_class_pages(results: Results, sources: SourcesByStudent, pages: Pages, keys: list[str]) -> None:
+def write_class_pages(results: Results, code: Mapping[str, Sources], pages: Pages, keys: list[str]) -> None:
     """Write index.html and similar/. The keys are those of the students' pages."""
     groups = group_mistakes(results.students)
     title = results.title or results.assignment
     students = {student.id: student for student in results.students}
-    code = _code_of(results, sources)
     pairs = {pair_page(pair): pair for pair in results.similar}
 
     pages.remove_all_but(_pages_of(results))
@@ -112,7 +110,7 @@ def write_class_pages(results: Results, sources: SourcesByStudent, pages: Pages,
     )
 
 
-def _code_of(results: Results, sources: SourcesByStudent) -> dict[str, Sources]:
+def code_of(results: Results, sources: SourcesByStudent) -> dict[str, Sources]:
     return {student.id: Sources(sources.get(student.id, {}), student.runtime) for student in results.students}
 
 

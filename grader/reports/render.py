@@ -4,18 +4,15 @@ import base64
 import functools
 import hashlib
 from importlib import resources
-from typing import TYPE_CHECKING
 
 from markupsafe import Markup
+lazy import jinja2
 
 from grader import __version__
 from grader.files import digest
 from grader.reports.overview import standing
 from grader.reports.terminal import points
 from grader.text import printable
-
-if TYPE_CHECKING:
-    from jinja2 import Environment
 
 _MOST_TEXT = 12_000
 """Room for the longest call that feedback writes out."""
@@ -34,9 +31,7 @@ def version() -> str:
 
 
 @functools.cache
-def _environment() -> "Environment":
-    import jinja2
-
+def _environment() -> jinja2.Environment:
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("grader.reports"),
         autoescape=True,

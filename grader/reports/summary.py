@@ -6,6 +6,9 @@ import sys
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 
+lazy from rich.console import Console
+lazy from rich.progress import MofNCompleteColumn, Progress
+
 from grader.marks.results import Results, StudentResult
 from grader.reports.console import say
 from grader.reports.terminal import points
@@ -18,9 +21,6 @@ def progress(total: int) -> Iterator[Callable[[], None]]:
     if not total or not sys.stderr.isatty():
         yield lambda: None
         return
-    from rich.console import Console
-    from rich.progress import MofNCompleteColumn, Progress
-
     # No refresh thread: the process is about to fork.
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
     with Progress(
@@ -69,7 +69,7 @@ def _table(students: list[StudentResult]) -> list[str]:
         names = [f"({number})" for number in range(1, len(names) + 1)]
     rows = [["student", *names, "penalty", "total", ""], *map(_row, students)]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    aligned = ([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])] for row in rows)
+    aligned = ([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:], strict=True)] for row in rows)
     return ["  ".join(cells).rstrip() for cells in aligned] + legend
 
 

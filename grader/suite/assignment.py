@@ -25,3 +25,12 @@ class Assignment:
     suites: dict[str, Suite] = field(default_factory=dict)
     folder: dict[str, str] = field(default_factory=dict)
     """A digest of every file under the reference's folder, any of which a generator or a check may read."""
+
+    @property
+    def handed_out(self) -> Files:
+        return self.provided | self.starters
+
+    def providers_of(self, function: str) -> Files:
+        """The provided files that may define a function."""
+        word = function.rpartition(".")[2].encode()
+        return {name: data for name, data in self.provided.items() if word in data}

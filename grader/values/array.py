@@ -33,7 +33,9 @@ MOST_ENTRIES = 10_000_000
 _MOST_DIMENSIONS = 32
 _FEW = 16
 """Up to this many entries, plain numbers are quicker than NumPy."""
-_USUAL_DTYPES = {entry: np.dtype(np.int64 if held is int else held) for entry, held in PYTHON_TYPES.items()}
+_USUAL_DTYPES: dict[NumberType, np.dtype[Any]] = {
+    entry: np.dtype(np.int64 if held is int else held) for entry, held in PYTHON_TYPES.items()
+}
 _PLURALS = {
     NumberType.BOOL: "booleans",
     NumberType.INT: "integers",

@@ -12,7 +12,7 @@ def in_containers_of(right: Any, value: Any) -> Any:
     if not isinstance(right, list | tuple):
         return value
     items = value
-    if isinstance(value, np.ndarray) and value.size == len(right):
+    if isinstance(value, np.ndarray) and sum(length > 1 for length in value.shape) <= 1:
         items = value.ravel().tolist()
     if not isinstance(items, list | tuple) or len(items) != len(right):
         return value

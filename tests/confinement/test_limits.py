@@ -86,7 +86,10 @@ ESCAPES = {
         """,
         "exited",
     ),
-    "memfd": ("os.memfd_create('x')", "PermissionError"),
+    "memfd": (
+        f"assert libc.syscall({319 if platform.machine() == 'x86_64' else 279}, b'x', 0) >= 0",
+        "AssertionError",
+    ),
     "preallocated": (
         "assert libc.fallocate(deleted(0), 1, ctypes.c_long(0), ctypes.c_long(MB)) == 0",
         "AssertionError",

@@ -1,4 +1,4 @@
-from datetime import datetime, timezone
+from datetime import UTC, datetime
 
 import pytest
 
@@ -12,7 +12,7 @@ def test_the_latest_attempt_is_taken_whole(tmp_path, packed):
     zoe = submissions["s_zoe"]
     assert (zoe.name, zoe.account, zoe.archive) == ("Sample Zoë", "s_zoe", "s_zoe.zip")
     assert (zoe.files, zoe.review) == ({"double.py": RIGHT}, [])
-    assert zoe.submitted == datetime(2024, 3, 5, 23, 41, 7, tzinfo=timezone.utc)
+    assert zoe.submitted == datetime(2024, 3, 5, 23, 41, 7, tzinfo=UTC)
     assert set(submissions["s.late"].files) == {"double.py", "my notes.txt"}
     assert len(submissions) == 3 and [line.partition(":")[0] for line in unplaced] == ["stray.zip"]
 

@@ -5,7 +5,7 @@ from grader.marks.results import FORMAT, QuestionMark, Results, StudentResult
 from grader.reports.groups import agreement_warnings, group_mistakes
 from grader.reports.kept import Kept
 from grader.reports.names import student_page
-from grader.reports.pages import Pages, write_class_pages, write_student_pages
+from grader.reports.pages import Pages, code_of, write_class_pages, write_student_pages
 
 
 def right(question="fit"):
@@ -37,5 +37,5 @@ def publish(folder, students, sources=None, **fields):
 
 def write_pages(results, sources, folder):
     pages = Pages(folder, None, Kept(folder))
-    keys = write_student_pages(results, sources, pages)
-    write_class_pages(results, sources, pages, keys)
+    keys = write_student_pages(results, code_of(results, sources), pages)
+    write_class_pages(results, code_of(results, sources), pages, keys)

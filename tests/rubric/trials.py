@@ -4,7 +4,7 @@ import contextlib
 import copy
 import json
 from dataclasses import dataclass, field
-from datetime import datetime, timezone
+from datetime import UTC, datetime
 
 from grader.course.assignment import open_assignment
 from grader.course.setup import Options, setup_for
@@ -24,7 +24,7 @@ from grader.suite.instructor import InstructorCode
 from grader.suite.recipes import PLAIN
 from tests.support import files_in, grader, write
 
-HANDED_IN = datetime(2030, 1, 3, 12, tzinfo=timezone.utc)
+HANDED_IN = datetime(2030, 1, 3, 12, tzinfo=UTC)
 SOLUTION = """
 import random
 import numpy as np

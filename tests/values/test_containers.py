@@ -1,5 +1,7 @@
+import numpy as np
 import pytest
 
+from grader.values.containers import in_containers_of
 from grader.workers.catalogue import find_interpreter
 
 RUBRIC = """
@@ -21,3 +23,8 @@ def test_r_can_give_a_tuple_that_nothing_declares(course):
         swapped="f <- function(x) list(a = x, b = c(2 * x, x))",
     )
     assert {name: mark["score"] for name, mark in marks.items()} == {"listed": 1, "vector": 1, "swapped": 0}
+
+
+def test_a_vector_stands_for_a_tuple_and_a_matrix_does_not():
+    assert in_containers_of((1, 2, 3, 4), np.arange(4).reshape(4, 1)) == (0, 1, 2, 3)
+    assert isinstance(in_containers_of((1, 2, 3, 4), np.arange(4).reshape(2, 2)), np.ndarray)

@@ -30,7 +30,7 @@ class Python3(Runtime):
     language = PYTHON
     suffixes: ClassVar[tuple[str, ...]] = (".py", ".ipynb")
     commands: ClassVar[tuple[str, ...]] = ("python3",)
-    conda_python = "python=3.12"
+    conda_python = "python=3.15"
 
     def __init__(self, interpreter: str, packages: Sequence[str], launcher: Launcher) -> None:
         super().__init__(interpreter, packages, launcher)

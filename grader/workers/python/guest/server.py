@@ -70,9 +70,20 @@ def _serve(channel):
     for name in ("HOME", "TMPDIR", "MPLCONFIGDIR"):
         os.environ[name] = policy["folder"]
     confine(policy)
+    # Python searches these when it words an ImportError, and fails on one that is out of reach.
+    sys.path[:] = filter(_can_open, sys.path)
     libraries.limit_threads(policy["threads"], policy["stack_bytes"])
     channel.send("confined")
     Session(channel).serve()
+
+
+def _can_open(path):
+    # type: (str) -> bool
+    try:
+        os.close(os.open(path, os.O_RDONLY))
+    except OSError:
+        return os.name == "nt" and os.path.exists(path)  # where no folder can be opened
+    return True
 
 
 def _serve_forks(control):

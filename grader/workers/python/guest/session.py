@@ -132,7 +132,7 @@ class Session(object):
             frames.append((error.filename or "", error.lineno or 1, ""))
             message = "%s: %s" % (type(error).__name__, error.msg)
         else:
-            message = "".join(traceback.format_exception_only(type(error), error)).strip()
+            message = _in_words(error)
         trace = [(self.file_of(file), line or 1, name) for file, line, name in frames if self.file_of(file)]
         kind = "memory" if isinstance(error, MemoryError) else "error"
         return {"kind": kind, "message": message[:2000], "trace": trace[-_KEPT_FRAMES:]}
@@ -179,6 +179,14 @@ class Session(object):
         return ask
 
 
+def _in_words(error):
+    # type: (BaseException) -> str
+    try:
+        return "".join(traceback.format_exception_only(type(error), error)).strip()
+    except Exception:  # its suggestions import modules and read folders, which may be impossible by now
+        return "%s: %s" % (type(error).__name__, error)
+
+
 def _defined_in(value, module):
     # type: (Any, str) -> bool
     return isinstance(value, types.FunctionType) and value.__module__ == module
@@ -203,3 +211,4 @@ def warm_up():
     np.linalg.pinv(np.dot(square, square))
     np.setdiff1d(np.unique(square), square)  # imports numpy.ma
     repr(square)
+    _in_words(NameError("for the modules that this imports"))
