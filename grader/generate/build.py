@@ -26,6 +26,7 @@ from grader.workers.runtime import Fault
 
 _POOL_FACTOR = 10
 _SAMPLE_FOR_SCALES = 40
+_ONE_VARIED_IN = 12
 _SUITE_NUMBERS = 8_000_000
 """With huge arguments there are fewer cases, so that a suite stays near 100 MB."""
 
@@ -121,12 +122,13 @@ class _Builder:
         self._measure(candidates)
         answerer = Answerer(self.reference, self._suite.scales)
         pool = self._usable(answerer, candidates, count)
+        telling: list[Case] = []
         if chooses:
             pool += self._answered_by_all(source.needed(pool))
+            telling += self._varied(source, pool, count)
+            pool += telling
         pool.sort(key=Case.weight)
-        telling = list(
-            selection.against_constants(pool, self.reference.task.outputs.judged, answerer.comparer)
-        )
+        telling += selection.against_constants(pool, self.reference.task.outputs.judged, answerer.comparer)
         further: list[Case] = []
         if chooses:
             for variant in self.variants:
@@ -148,6 +150,18 @@ class _Builder:
                 f"only {len(pool)} of {len(candidates)} inputs can be used. Left out: {reasons}"
             )
         return pool
+
+    def _varied(self, source: Pool, pool: list[Case], count: int) -> list[Case]:
+        """Further ordinary cases, on which a slight error is likely to show in an output of whole numbers."""
+        columns = selection.whole_number_outputs(pool, self.reference.task.outputs.judged)
+        if not columns:
+            return []
+        candidates = sorted(self._answered_by_all(source.full_sized(2 * count)), key=Case.weight)
+        chosen = {}
+        for column in columns:
+            for case in selection.most_varied(candidates, column, count // _ONE_VARIED_IN):
+                chosen[id(case)] = case
+        return list(chosen.values())
 
     def _further(self, exposer: Exposer, source: Pool) -> list[Case]:
         """Searches beyond the pool for as long as some mutant survives."""

@@ -69,6 +69,9 @@ class Pool:
                 recipes.append(Recipe(Fill.NORMAL, reach, above_least=True, pattern=(name, pattern)))
         return self.follow(recipes)
 
+    def full_sized(self, count: int) -> list[Case]:
+        return self.follow([Recipe(Fill.NORMAL, above_least=True)] * count)
+
     def further(self) -> Iterator[list[Case]]:
         """Edge cases for mutants that no other case exposes, from the mildest to the most extreme."""
         if not self._inputs.own_arguments:

@@ -3,6 +3,8 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
+import numpy as np
+
 from grader.generate.traits import Trait, size_relations, traits
 from grader.oracles.comparer import Comparer
 from grader.suite.model import Case, spread
@@ -42,6 +44,23 @@ def against_constants(pool: list[Case], judged: Sequence[int], comparer: Compare
         for case in [usual, *(spread(ordinary, 5) or differing[-3:])]:
             case.edge = False
             yield case
+
+
+def whole_number_outputs(pool: list[Case], judged: Sequence[int]) -> list[int]:
+    """Those that hold several choices, such as indices or labels, and no measurement."""
+    return [column for column in judged if any(_variety(case.expected[column]) > 2 for case in pool)]
+
+
+def most_varied(cases: list[Case], column: int, count: int) -> list[Case]:
+    """A slight error in a calculation seldom moves a choice. It does so most where many options are in contention."""
+    ordinary = [case for case in cases if not case.edge]
+    return sorted(ordinary, key=lambda case: -_variety(case.expected[column]))[:count]
+
+
+def _variety(answer: object) -> int:
+    if isinstance(answer, np.ndarray) and answer.dtype.kind in "iu":
+        return len(np.unique(answer))
+    return 0
 
 
 def choose(pool: list[Case], telling: Iterable[Case], count: int) -> list[Case]:

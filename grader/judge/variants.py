@@ -11,16 +11,19 @@ from grader.values.status import FIRST_WRONG, Status
 
 _FIRST_FEW = 8
 """Most variants are ruled out by these, and need not be compared on the rest."""
+_BREAKDOWNS_FOR_A_STRAY = 10
 
 
 def compare_with_variants(judgement: Judgement, task: Task, comparer: Comparer) -> Judgement:
     variants = {}
     closest = judgement.results
     for number, variant in enumerate(task.question.variants):
+        strays = 0 if variant.fair else _strays_allowed(judgement.results, number)
         few = _against(judgement.results[:_FIRST_FEW], number, variant.fair, comparer)
-        if not _resembles(few, variant.fair, task):
+        if not _resembles(_excused(few, judgement.results, strays, comparer), variant.fair, task):
             continue
         results = _against(judgement.results, number, variant.fair, comparer)
+        results = _excused(results, judgement.results, strays, comparer)
         if not _resembles(results, variant.fair, task):
             continue
         variants[number] = tally(results, task)
@@ -58,6 +61,31 @@ def _against(results: Sequence[CaseResult], number: int, fair: bool, comparer: C
     for position, result in zip(answered, comparer.compare([judged[at] for at in answered]), strict=True):
         judged[position] = result
     return judged
+
+
+def _strays_allowed(results: Sequence[CaseResult], number: int) -> int:
+    """A mistake that often has no answer, as one that divides by zero, is sometimes saved from that by rounding alone.
+
+    Nudging the inputs does not find every such case, and another spelling of the mistake rounds otherwise.
+    """
+    return sum(number not in result.case.variants for result in results) // _BREAKDOWNS_FOR_A_STRAY
+
+
+def _excused(
+    against: list[CaseResult], own: Sequence[CaseResult], allowed: int, comparer: Comparer
+) -> list[CaseResult]:
+    """The results `against` a known mistake, with a few taken to match where the mistake is wrong anyway."""
+    excused = list(against)
+    for position, (result, first) in enumerate(zip(against, own, strict=False)):
+        if not allowed:
+            break
+        if result.values_right or first.values_right or (first.fault and first.fault.fatal):
+            continue
+        if comparer.alike(result.case.expected, first.case.expected):
+            continue
+        excused[position] = dataclasses.replace(result, statuses=(Status.RIGHT,) * len(result.statuses))
+        allowed -= 1
+    return excused
 
 
 def _resembles(results: Sequence[CaseResult], fair: bool, task: Task) -> bool:

@@ -58,3 +58,16 @@ def test_a_bug_on_degenerate_inputs_earns_one_mark_under_every_seed(course, seed
 def test_rounding_puts_no_zero_into_an_ordinary_case():
     filler = Filler(Fill.SMALL, [0], lambda count: 0)
     assert filler.floats((100_000,), None, is_vector=True).all()
+
+
+@pytest.mark.parametrize("seed", [1, 2, 3])
+def test_a_slight_error_shows_in_an_output_of_choices(course, seed):
+    question = 'sizes: {n: 1..30, k: 1..8}, args: {X: "float[n, k]"}, returns: "index[n] of k"'
+    marks = marks_for(
+        course,
+        question,
+        "def f(X): return X.argmax(axis=1)",
+        seed,
+        tilted="def f(X): return (X + 0.01 * np.arange(X.shape[1])).argmax(axis=1)",
+    )
+    assert scores_of(marks) == {"tilted": 0}
