@@ -1,6 +1,7 @@
 """Arguments in, exit status out. The imports are lazy, so that a command loads only what it needs."""
 
 import argparse
+import atexit
 import gc
 import os
 from collections.abc import Callable, Sequence
@@ -24,6 +25,7 @@ lazy from grader.scaffold.init import init
 lazy from grader.scaffold.starter import write_starters
 lazy from grader.verify.checks import verify
 lazy from grader.workers.install import describe_runtimes, install
+lazy from grader.workers.python.forks import server_started_early
 
 Arguments = argparse.Namespace
 
@@ -35,23 +37,26 @@ def main(words: Sequence[str] | None = None) -> int:
     arguments = _parser().parse_args(words)
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the cores are for the submissions
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)  # or Python searches them once more as it exits
     return exit_status(lambda: arguments.run(arguments), "grader")
 
 
 def _grade(arguments: Arguments) -> None:
-    grade(
-        arguments.rubric,
-        arguments.submissions,
-        arguments.out,
-        arguments.marks,
-        _options(arguments),
-        arguments.scheduler,
-        arguments.same_assignment,
-    )
+    with server_started_early():
+        grade(
+            arguments.rubric,
+            arguments.submissions,
+            arguments.out,
+            arguments.marks,
+            _options(arguments),
+            arguments.scheduler,
+            arguments.same_assignment,
+        )
 
 
 def _check(arguments: Arguments) -> bool:
-    student = check(arguments.rubric, arguments.submission, _options(arguments), arguments.question)
+    with server_started_early():
+        student = check(arguments.rubric, arguments.submission, _options(arguments), arguments.question)
     print_student(student)
     return found_fault(student)
 

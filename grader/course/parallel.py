@@ -1,6 +1,7 @@
 """Runs tasks on gradings: this process's own, or one in each of several processes."""
 
 import contextlib
+import gc
 import multiprocessing
 import os
 import pickle
@@ -121,6 +122,7 @@ class _Pool[K, T]:
 def _serve(pipe: Connection, setup: Setup, work: Callable[..., Any]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches us too, but the parent acts on it
     die_with_parent()
+    gc.freeze()  # a collection would copy every page that it shares with the parent
     multiprocessing.current_process().daemon = False  # or the instructor's functions could start no process
     parent = multiprocessing.parent_process()
     assert parent

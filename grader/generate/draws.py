@@ -11,9 +11,9 @@ from hypothesis import strategies as st
 from hypothesis.configuration import set_hypothesis_home_dir
 from hypothesis.errors import Unsatisfiable
 
-from grader.confinement.scratch import Scratch
 from grader.errors import RubricError
 from grader.values.filler import NoValue
+from grader.workers.catalogue import cache_folder
 
 # Hypothesis likes to draw integers that it finds in imported source code. None lies up here.
 _FAR = 1 << 45
@@ -88,8 +88,9 @@ def explore(visit: Callable[[Draws], None], seed: int, count: int, shrink: bool 
             errors.append(error)
             raise Enough from None
 
-    with Scratch() as home, warnings.catch_warnings():
-        set_hypothesis_home_dir(home)  # or it leaves a folder where the command was run
+    # It keeps what it has read of imported code there, and by default where the command was run.
+    set_hypothesis_home_dir(cache_folder() / "hypothesis")
+    with warnings.catch_warnings():
         warnings.simplefilter("ignore")
         with contextlib.suppress(Enough, Interesting, Unsatisfiable):
             run()

@@ -56,7 +56,16 @@ def _against(results: Sequence[CaseResult], number: int, fair: bool, comparer: C
             statuses = (Status.RIGHT,) * len(statuses)
         objection = None if result.answer else result.objection  # one of a check's does not hold here
         judged.append(
-            dataclasses.replace(result, case=case, statuses=statuses, objection=objection, review=None)
+            CaseResult(
+                case,
+                result.outcome,
+                result.answer,
+                result.forms,
+                statuses,
+                objection,
+                None,
+                result.changed_argument,
+            )
         )
     for position, result in zip(answered, comparer.compare([judged[at] for at in answered]), strict=True):
         judged[position] = result

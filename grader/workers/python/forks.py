@@ -1,11 +1,13 @@
 """Starts Python workers: as forks of a warm server on Linux, and as fresh processes elsewhere."""
 
+import contextlib
 import os
 import pkgutil
 import socket
 import subprocess
+import sys
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -32,6 +34,9 @@ _SETTINGS = {
     "MPLBACKEND": "Agg",
     "JOBLIB_MULTIPROCESSING": "0",
 }
+
+_started_early: dict[tuple[int, str, tuple[str, ...]], "ForkServer"] = {}
+"""By the process that started it, so that a fork of that process does not take it too."""
 
 # The worker's code arrives on its pipe: the interpreter need not have this package, and a kit is a zip.
 _BOOT = """
@@ -66,7 +71,8 @@ def start_fresh(interpreter: str, preload: Sequence[str]) -> tuple[Process, dict
     """A process that waits for its policy, and what it says about itself."""
     process = spawn([interpreter, "-u", "-c", _BOOT], _settings(), Path(tempfile.gettempdir()), None)
     try:
-        return process, _greet(process, preload, forks=False)
+        _greet(process, preload, forks=False)
+        return process, dict(_read(process))
     except OSError as error:
         process.end()
         raise _unusable(interpreter) from error
@@ -88,11 +94,17 @@ class ForkServer:
                 start_new_session=True,
             )
         self._process = Process(self._server.pid, self._control.fileno(), self._control.fileno(), self.close)
+        self._interpreter = interpreter
+        self.description: dict[str, Any] = {}
+        with contextlib.suppress(OSError):  # that it has died is noticed when it does not answer
+            _greet(self._process, preload, forks=True)
+
+    def wait_until_warm(self) -> None:
         try:
-            self.description = _greet(self._process, preload, forks=True)
+            self.description = dict(_read(self._process))
         except OSError as error:
             self.close()
-            raise _unusable(interpreter) from error
+            raise _unusable(self._interpreter) from error
 
     @property
     def alive(self) -> bool:
@@ -128,18 +140,38 @@ class ForkServer:
         return self._server.wait()
 
 
+@contextlib.contextmanager
+def server_started_early() -> Iterator[None]:
+    """Nearly every course needs a server of grader's own Python. It warms up on another core while grader does."""
+    if not can_fork():
+        yield
+        return
+    key = (os.getpid(), sys.executable, ())
+    _started_early[key] = ForkServer(sys.executable, ())
+    try:
+        yield
+    finally:
+        if key in _started_early:
+            _started_early.pop(key).close()
+
+
+def warm_server(interpreter: str, preload: tuple[str, ...]) -> ForkServer:
+    server = _started_early.pop((os.getpid(), interpreter, preload), None) or ForkServer(interpreter, preload)
+    server.wait_until_warm()
+    return server
+
+
 def _settings() -> dict[str, str]:
     return _SETTINGS | {
         name: os.environ[name] for name in ("PYTHONPATH", "PYTHONUSERBASE") if name in os.environ
     }
 
 
-def _greet(process: Process, preload: Sequence[str], forks: bool) -> dict[str, Any]:
+def _greet(process: Process, preload: Sequence[str], forks: bool) -> None:
     code = b"\0".join(name.encode() + b"\n" + _source(name) for name in _GUEST_MODULES)
     process.write(
         b"%8d" % len(code) + code + wire.frame(wire.encode({"preload": list(preload), "forks": forks}))
     )
-    return dict(_read(process))
 
 
 def _source(module: str) -> bytes:

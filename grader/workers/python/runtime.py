@@ -88,7 +88,7 @@ class Python3(Runtime):
 
     def _server(self, preload: tuple[str, ...]) -> forks.ForkServer:
         if preload not in self._servers or not self._servers[preload].alive:
-            self._servers[preload] = forks.ForkServer(self.interpreter, preload)
+            self._servers[preload] = forks.warm_server(self.interpreter, preload)
         return self._servers[preload]
 
     def names_used(self, program: Program, function: str, skipped: Sequence[str] = ()) -> Uses:
