@@ -75,19 +75,21 @@ def _runs(work: Work, name: str, earlier: Mapping[str, Finding]) -> list[Run]:
     if name not in work.plan.entries:
         reason = work.plan.located.absent.get(question.module, f"{question.function} was not found.")
         return [Run("missing", failure=Failure(reason), loaded=False)]
-    host = work.host_for(name)
     try:
         try:
             runs = runs_of(work, name, earlier)
         except WorkerError:  # a fork server that has died is replaced when it is next needed
-            host.reset()
+            for host in work.hosts_for(name):
+                host.reset()
             work.grading.end_references()
             runs = runs_of(work, name, earlier)
         rules.annotate(runs, work, name)
     except Exception as error:
         runs = [_our_fault(error)]
-    if not host.runtime.shares_process or any(run.verdict not in _UNDISTURBING for run in runs):
-        host.close()
+    is_disturbed = any(run.verdict not in _UNDISTURBING for run in runs)
+    for host in work.hosts_for(name):
+        if is_disturbed or not host.runtime.shares_process:
+            host.close()
     return runs
 
 

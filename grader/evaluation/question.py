@@ -1,14 +1,12 @@
-"""The runs that one question needs: its bans, each order of its arguments, and follow-through."""
+"""The runs that one question needs: the usual way of loading its file, and then any other that may do better."""
 
 import contextlib
-import dataclasses
 from collections.abc import Mapping
 
-from grader.evaluation import bans
 from grader.evaluation.evidence import add_evidence
-from grader.evaluation.follow import StandIn
 from grader.evaluation.provided import unprovided_run
-from grader.evaluation.runs import Tried, try_suite
+from grader.evaluation.trial import Trial, hold_trial
+from grader.evaluation.ways import OtherWay, note_on, other_ways
 from grader.evaluation.work import Work
 from grader.marks.credit import best_run
 from grader.marks.findings import Finding, Run
@@ -16,7 +14,7 @@ from grader.suite.model import Case
 from grader.tasks.catalogue import task_type
 from grader.tasks.task import Terms
 from grader.workers.budget import Budget
-from grader.workers.host import Host
+from grader.workers.runtime import Cause, Fault
 
 _MOST_CAPTURED = 4000
 
@@ -27,47 +25,77 @@ def runs_of(work: Work, name: str, earlier: Mapping[str, Finding]) -> list[Run]:
     question = grading.rubric.questions[name]
     if question.manual:
         return [_captured(work, name)]
-    host = work.host_for(name)
-    unprovided = unprovided_run(question, grading.assignment, host.runtime.language)
+    unprovided = unprovided_run(question, grading.assignment, work.host_for(name).runtime.language)
     if unprovided:
         return [unprovided]
-    uses = host.runtime.names_used(work.program_for(name), question.function) if question.ban else []
-    banned = bans.banned_run(uses, question.ban)
-    if banned and not _is_charged_elsewhere(work, name, earlier):
-        return [banned]
-    budget = Budget(question.limits.total_cpu)
     with contextlib.ExitStack() as stack:
-        wrong = [used for used in _helpers(work, name) if not _is_right_unaided(earlier.get(used))]
-        if not grading.assignment.reference:
-            wrong = []  # a kit has nothing to stand in with
-        if banned and wrong:
-            tries = _follow_through(work, name, wrong, budget, stack)
-        else:
-            tries = _each_order(work, name, host, budget)
-            if wrong and tries[0].run.verdict not in ("correct", "missing"):
-                helped = _follow_through(work, name, wrong, budget, stack)
-                if not tries[0].run.loaded or any(
-                    each.run.helped_by or not each.judgement for each in helped
-                ):
-                    tries += helped
-        runs = [each.run for each in tries]
+        usual = hold_trial(work, name, None, earlier, Budget(question.limits.total_cpu), stack)
+        trials = [usual]
+        if not usual.is_right and not usual.runs[0].banned:
+            trials = _with_other_ways(work, name, usual, earlier, stack)
+        runs = [run for trial in trials for run in trial.runs]
         best = best_run(runs, question, grading.rubric.deductions)
         if best.verdict == "correct":
-            runs = [best]
-        else:
-            for each in tries:  # any of them may come to count if the rubric's credits change
-                add_evidence(each, budget, grading, shrink=each.run is best)
-    for run in runs:
-        if run.loaded and run.verdict != "missing":
-            run.review += bans.doubts(uses, question.ban)
+            return [best]
+        for trial in trials:  # any of them may come to count if the rubric's credits change
+            for tried in trial.tries:
+                add_evidence(tried, trial.budget, grading, shrink=tried.run is best)
     return runs
+
+
+def _with_other_ways(
+    work: Work, name: str, usual: Trial, earlier: Mapping[str, Finding], stack: contextlib.ExitStack
+) -> list[Trial]:
+    """The trial that got furthest, and any other that may earn more."""
+    question = work.grading.rubric.questions[name]
+    budget = Budget(question.limits.total_cpu)
+    furthest = usual
+    rivals = []
+    for way in other_ways(work.program_for(name), work.host_for(name), question.function, usual.is_blocked):
+        trial = hold_trial(work, name, way.loading, earlier, budget, stack)
+        _say_which_way(trial, way, usual)
+        if trial.is_right and way.counts:
+            return [trial]
+        if trial.is_right:
+            furthest.flag(way.flag)
+        elif way.flag:
+            continue
+        elif furthest.is_blocked and trial.gets_further_than(furthest):
+            furthest = trial
+        elif trial.may_earn_more_than(furthest):
+            rivals.append(trial)
+        elif furthest.is_blocked and trial.ran_out_of_time:
+            furthest.flag(f"it might be right with {way.words}, but that takes too long")
+    for fault in usual.faults:
+        if fault.cause is Cause.VERSION:  # which may be why it is wrong in any way of loading
+            furthest.flag(fault.review)
+    return [furthest, *rivals]
+
+
+def _say_which_way(trial: Trial, way: OtherWay, usual: Trial) -> None:
+    obstacle = next((fault for fault in usual.faults if fault.loading), None)
+    printed = [place for run in usual.runs for place in run.printing]
+    for run in trial.runs:
+        run.way = note_on(way, obstacle)
+        run.loaded_usually = any(each.loaded or each.verdict == "ungraded" for each in usual.runs)
+        run.printing = list(dict.fromkeys([*printed, *run.printing]))
+    if trial.is_right and way.flag:
+        trial.flag(way.flag)
 
 
 def _captured(work: Work, name: str) -> Run:
     question = work.grading.rubric.questions[name]
     host = work.host_for(name)
     task = task_type(question)(question, host.runtime, Terms(question.limits))
-    outcome = task.perform(host, task.batch([Case({})]))[0]
+    batch = task.batch([Case({})])
+    outcome = task.perform(host, batch)[0]
+    if _blocks(outcome.fault):
+        for way in other_ways(work.program_for(name), host, question.function, is_blocked=True):
+            with contextlib.closing(work.host_for(name, way.loading)) as other_host:
+                other = task.perform(other_host, batch)[0]
+            if not way.flag and not _blocks(other.fault):
+                outcome = other
+                break
     parts = [outcome.printed.strip()]
     if isinstance(outcome.value, str):
         parts.append(outcome.value)
@@ -76,61 +104,5 @@ def _captured(work: Work, name: str) -> Run:
     return Run("manual", printing=list(outcome.printers), captured="\n".join(parts).strip()[:_MOST_CAPTURED])
 
 
-def _each_order(work: Work, name: str, host: Host, budget: Budget) -> list[Tried]:
-    tries = []
-    for judge in work.grading.judges(name, host.runtime):
-        tried = try_suite(name, judge, host, budget)
-        if tried.run.verdict == "correct":
-            return [tried]
-        tries.append(tried)
-        if not tried.run.loaded or tried.run.verdict in ("timeout", "missing"):
-            break
-        host.close()
-    return tries
-
-
-def _follow_through(
-    work: Work, name: str, wrong: list[str], budget: Budget, stack: contextlib.ExitStack
-) -> list[Tried]:
-    """Runs in which the reference stands in for the `wrong` questions' functions."""
-    runtime = work.host_for(name).runtime
-    questions = work.grading.rubric.questions
-    ask = [(used, _module_of(work, used), questions[used].function) for used in wrong]
-    stand_in = StandIn(work.grading, wrong, runtime.language.dialect, budget)
-    host = Host(
-        runtime, runtime.prepare(dataclasses.replace(work.program_for(name), ask=ask)), stand_in.answer
-    )
-    stack.callback(host.close)
-    tries = _each_order(work, name, host, budget)
-    for tried in tries:
-        tried.run.helped_by = [used for used in wrong if used in stand_in.asked]
-        if stand_in.refusal and tried.run.verdict != "correct":
-            tried.run.review.append(f"follow-through was not possible: {stand_in.refusal}")
-    return tries
-
-
-def _helpers(work: Work, name: str) -> list[str]:
-    """The questions that it may use. The reference never stands in for the very function that is being marked."""
-    questions = work.grading.rubric.questions
-    return [
-        used for used in work.grading.rubric.all_uses(name) if questions[used].call != questions[name].call
-    ]
-
-
-def _module_of(work: Work, name: str) -> str:
-    entry = work.plan.entries.get(name)
-    return entry.name.rpartition(".")[0] if entry else work.grading.rubric.questions[name].module
-
-
-def _is_right_unaided(finding: Finding | None) -> bool:
-    return finding is not None and any(run.verdict == "correct" and not run.helped_by for run in finding.runs)
-
-
-def _is_charged_elsewhere(work: Work, name: str, earlier: Mapping[str, Finding]) -> bool:
-    """Whether it reaches banned names only through functions that have lost their own marks for one."""
-    questions = work.grading.rubric.questions
-    charged = [questions[used].function for used in _helpers(work, name) if earlier[used].runs[0].banned]
-    if not charged:
-        return False
-    uses = work.host_for(name).runtime.names_used(work.program_for(name), questions[name].function, charged)
-    return not bans.banned_run(uses, questions[name].ban)
+def _blocks(fault: Fault | None) -> bool:
+    return fault is not None and fault.blocks

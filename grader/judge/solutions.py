@@ -13,19 +13,21 @@ from grader.suite.assignment import Assignment, Files
 from grader.tasks.catalogue import task_type
 from grader.tasks.solution import Solution
 from grader.workers.catalogue import NAMES, Runtimes, runtime_class
+from grader.workers.loading import Loading, Way
 from grader.workers.runtime import Program
 
 
 def program_of(assignment: Assignment, files: Mapping[str, bytes], entry: str) -> Program:
     rubric = assignment.rubric
-    is_script = language_of_script(PurePosixPath(entry).suffix) is not None
-    functions = [question.function for question in rubric.questions.values()]
+    language = language_of_script(PurePosixPath(entry).suffix)
+    is_whole = rubric.load == "whole" and language is not None and not language.functions_stand_alone
+    functions = tuple(question.function for question in rubric.questions.values())
     return Program(
         {**files, **assignment.provided},
         entry,
         [*assignment.provided],
         share_provided=bool(rubric.file),
-        definitions=None if rubric.load == "whole" and is_script else functions,
+        loading=Loading(Way.WHOLE if is_whole else Way.DEFINITIONS, functions),
     )
 
 

@@ -42,6 +42,8 @@ class Language(ABC):
     """Finds the names of functions. It is loose on purpose, and must also work inside a notebook's JSON."""
     dialect: ClassVar[Dialect] = Dialect()
     passes_by_value: ClassVar[bool] = False
+    functions_stand_alone: ClassVar[bool] = False
+    """A script's functions exist without its body being run."""
     notation: ClassVar[Notation]
     syntax: ClassVar[Syntax]
     assignment: ClassVar[str] = "{} = {}\n"

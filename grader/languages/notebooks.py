@@ -63,6 +63,22 @@ def chunks(name: str, text: str, switched_off: bool = False) -> dict[str, str]:
     return {name: text}
 
 
+def order_of_running(name: str, text: str) -> tuple[str, ...]:
+    """A notebook's chunks in the order in which they were last run, unless that is all of them from the top."""
+    if _suffix(name) != ".ipynb" or why_unreadable(chunks(name, text).values()):
+        return ()
+    every = chunks(name, text)
+    counts = {}
+    for number, cell in enumerate(_every_cell(json.loads(text, strict=False, parse_int=float)), 1):
+        count = cell.get("execution_count") or cell.get("prompt_number")
+        if isinstance(count, float) and f"{name}, cell {number}" in every:
+            counts[f"{name}, cell {number}"] = count
+    order = tuple(sorted(counts, key=counts.__getitem__))
+    return (
+        order if order != tuple(chunk for chunk in every if chunk in counts or every[chunk].strip()) else ()
+    )
+
+
 def file_of(chunk: str) -> str:
     """The file that a chunk of this name was taken from."""
     named = _CHUNK_NAME.fullmatch(chunk)
@@ -111,11 +127,14 @@ def _notebook(text: str) -> tuple[Language, dict[int, str]]:
     raise _Unreadable(f"{problem}. Save it again from Jupyter.")
 
 
+def _every_cell(document: dict[str, Any]) -> Iterator[dict[str, Any]]:
+    for sheet in document.get("worksheets") or [document]:  # format 3 had worksheets
+        yield from sheet["cells"]
+
+
 def _code_cells(document: dict[str, Any]) -> dict[int, str]:
-    sheets = document.get("worksheets") or [document]  # format 3 had worksheets
-    every_cell = (cell for sheet in sheets for cell in sheet["cells"])
     cells = {}
-    for number, cell in enumerate(every_cell, 1):
+    for number, cell in enumerate(_every_cell(document), 1):
         if cell.get("cell_type") == "code":
             code = _writable("".join(cell.get("source") or cell.get("input") or ""))
             cells[number] = code.replace("\r\n", "\n").replace("\r", "\n")

@@ -47,6 +47,8 @@ def mark_question(
         earned = credit(run, question, deductions)
         score = tidy(question.points * earned.share)
         notes = list(filter(None, [earned.note, _losses_in_words(earned, question.points)]))
+    if run.way:
+        notes.append(run.way)
     if run.helped_by:
         helpers = " and ".join(run.helped_by)
         notes.append(

@@ -110,6 +110,10 @@ class Run:
     loaded: bool = True
     """The file was there and could be loaded, whether or not it held the function."""
     banned: bool = False
+    way: str = ""
+    """For the student: how the file was loaded, if not in the usual way."""
+    loaded_usually: bool = True
+    """False if another way of loading was needed because the usual one failed."""
 
 
 @dataclass

@@ -55,11 +55,11 @@ def _may_print(place: Place, rule: Printing) -> bool:
 
 
 def not_loaded(findings: Findings) -> list[str]:
-    """The questions whose file is missing or cannot be loaded."""
+    """The questions whose file is missing or cannot be loaded in the usual way."""
     return [
         name
         for name, finding in findings.questions.items()
-        if not any(run.loaded or run.verdict == "ungraded" for run in finding.runs)
+        if not any((run.loaded and run.loaded_usually) or run.verdict == "ungraded" for run in finding.runs)
     ]
 
 

@@ -8,6 +8,7 @@ from grader.rubric.model import Limits, Question
 from grader.suite.model import Case
 from grader.tasks.task import Batch, Task, Terms
 from grader.workers.host import Host
+from grader.workers.loading import Loading
 from grader.workers.replies import Outcome
 from grader.workers.runtime import Program, Runtime
 
@@ -22,7 +23,7 @@ class Script(Task):
         self._variables = variables
 
     def program(self, program: Program) -> Program:
-        return dataclasses.replace(program, definitions=None, variables=self._variables)
+        return dataclasses.replace(program, loading=Loading(), variables=self._variables)
 
     def perform(self, host: Host, batch: Batch) -> list[Outcome]:
         return [host.start(batch.limits)]

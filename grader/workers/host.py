@@ -5,9 +5,12 @@ from collections.abc import Iterator
 
 from grader.rubric.model import Limits
 from grader.workers.budget import Budget, OutOfTime
+from grader.workers.loading import Survey
 from grader.workers.replies import Outcome
 from grader.workers.runtime import Runtime, Source
 from grader.workers.worker import Answerer, Calls, Worker
+
+_MOST_STOPPED = 8
 
 
 class Host:
@@ -24,6 +27,8 @@ class Host:
         self.spent = 0.0
         """Seconds that its calls have taken, in all its workers."""
         self._answer = answer
+        self._stopped: list[tuple[str, int, str]] = []
+        """The statements that have ended a worker, each with the reason."""
         self._worker: Worker | None = None
         self._budget: Budget | None = None
 
@@ -46,12 +51,34 @@ class Host:
             self._budget.begin_sampling()
 
     def start(self, limits: Limits) -> Outcome:
-        if not self.running and not self.loading.fault:
+        while not self.running and not self.loading.fault:
             self.close()
             self._worker = Worker(self.runtime, self.source, limits, self._answer)
             self._worker.budget = self._budget
-            self.loading = self._worker.load()
+            self.loading = self._worker.load(self._stopped)
+            if not self._can_go_past(self._worker):
+                break
+            assert self._worker.step and self.loading.fault
+            self._stopped.append((self._worker.step.file, self._worker.step.line, self.loading.fault.message))
+            self.loading = Outcome()
         return self.loading
+
+    def _can_go_past(self, worker: Worker) -> bool:
+        """Whether one statement ended the worker as it loaded, and another try without it can be afforded."""
+        if worker.alive or worker.step is None or len(self._stopped) >= _MOST_STOPPED:
+            return False
+        return not (self._budget and self._budget.used_up)
+
+    def survey(self, function: str) -> Survey:
+        """None of the code is run for it. A worker that is at hand answers sooner than a new one."""
+        survey = self.runtime.survey(self.source, function)
+        if survey:
+            return survey
+        if self._worker and self._worker.alive:
+            self._worker.budget = None
+            return self._worker.survey(function)
+        with Worker(self.runtime, self.source, Limits()) as worker:
+            return worker.survey(function)
 
     def call(self, calls: Calls, limits: Limits) -> list[Outcome]:
         """An outcome for each call, up to the first fatal one."""

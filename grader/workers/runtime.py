@@ -1,5 +1,6 @@
 """The interface of a runtime, and what crosses it."""
 
+import enum
 import functools
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
@@ -14,6 +15,7 @@ from grader.languages.language import Language
 from grader.marks.findings import Place, Verdict
 from grader.rubric.model import Limits
 from grader.values.kind import encode
+from grader.workers.loading import Loading, Survey
 
 Uses = list[tuple[str, Place]]
 """Outside names, and kinds of loop, each with a place where the code uses it."""
@@ -33,8 +35,7 @@ class Program:
     """Those of `files` that are ours."""
     share_provided: bool = False
     """The functions in provided files can be called without an import, as they can in MATLAB."""
-    definitions: Sequence[str] | None = None
-    """Load only what these functions need; None loads the whole file."""
+    loading: Loading = field(default_factory=Loading)
     ask: Sequence[tuple[str, str, str]] = ()
     """Question, module and function of each function that the grader answers in place of the student's."""
     variables: Mapping[str, Any] | None = None
@@ -53,6 +54,15 @@ class Source:
     """The body of the `load` request."""
 
 
+class Cause(enum.Enum):
+    OWN = enum.auto()
+    """The code's own logic, as far as the error shows."""
+    SURROUNDINGS = enum.auto()
+    """A name, a module, a file or a setting that other statements could have provided or spoiled."""
+    VERSION = enum.auto()
+    """The code was written for another version of its language or of a library."""
+
+
 @dataclass
 class Fault:
     """Why a request gave no result."""
@@ -68,6 +78,12 @@ class Fault:
     """The machine may be to blame, so the question is run once more."""
     hint: str = ""
     review: str = ""
+    cause: Cause = Cause.OWN
+
+    @property
+    def blocks(self) -> bool:
+        """Whether another way of loading might get past it."""
+        return self.loading or self.verdict == "missing" or self.cause is Cause.SURROUNDINGS
 
 
 @dataclass(frozen=True)
@@ -155,6 +171,10 @@ class Runtime(ABC):
     def explain(self, fault: Fault, source: Source) -> Fault:
         """Add what this runtime knows about an error: a hint, a review flag, or that the fault is ours."""
         return fault
+
+    def survey(self, source: Source, function: str) -> Survey | None:
+        """For a language that is read here. Otherwise None, and a worker is sent a `survey` request."""
+        return None
 
     def toolboxes_used(self, program: Program, function: str) -> Uses:
         """Calls that `function` can reach of add-ons that are sold apart, each as "name (its toolbox)"."""

@@ -2,7 +2,9 @@
 
 Every message is a frame of `values.wire`. The worker first sends "confined". Then:
 
-    ("load", {..., "seed", "output_limit"})     one reply; the runtime's `prepare` gives the other keys
+    ("load", {..., "seed", "output_limit", "stopped"})
+                                                one reply; the runtime's `prepare` gives the other keys
+    ("survey", {..., "function"})               one reply, with the fields of `Survey`; places are (file, line)
     ("call", {"function", "outputs", "seeds", "salt", "echo", "calls"})
                                                 a reply for each list of arguments in `calls`
 
@@ -12,10 +14,14 @@ With `salt`, seeds that the program sets itself should change too. A reply is on
     ("value", result, extras)
     ("error", {"kind", "message", "trace": [(file, line, function)]}, extras)
     ("ask", {"question", "arguments", "named"}, None)    the grader answers ("value", v) or ("error", text)
+    ("step", (file, line), None)                         loading has come to this statement; no answer is due
 
 The kinds of error are error, load (this function's code cannot be loaded), missing (the message lists the
 functions that do exist), memory and output. The last four end a request at once. `extras` is None or
 {"printed", "printers": [(file, line, function)]}, and with `echo` also holds the "arguments" after the call.
+
+A way of loading that goes past failures announces each step, which then has the time of one call. If a step ends
+the worker, the next worker finds it among `stopped`, as (file, line, reason), and takes it to have failed.
 """
 
 import contextlib
@@ -36,6 +42,7 @@ from grader.rubric.model import Limits
 from grader.values import kind as values
 from grader.values import wire
 from grader.workers.budget import Budget
+from grader.workers.loading import Survey
 from grader.workers.replies import Outcome, Replies, death
 from grader.workers.runtime import Fault, Runtime, Source
 from grader.workers.watchdog import Watchdog
@@ -47,6 +54,7 @@ _STARTING = Limits(cpu=60)
 _SMALL_REPLIES = 8 * MEGABYTE
 _LONGEST_PAUSE = 0.02
 _SMALL_REPLY = 1000
+_MOST_PLACES = 20
 _VALUE_REPLY = wire.tuple_start(3, "value")
 
 
@@ -87,6 +95,9 @@ class Worker:
         self.alive = False
         self.budget: Budget | None = None
         """What its requests are charged to. Without one, each request may take `total_cpu`."""
+        self.step: Place | None = None
+        """The last statement that it announced."""
+        self._is_loading = False
         self._buffer = bytearray()
         self._room = _SMALL_REPLIES
         self._pause = 0.0
@@ -132,9 +143,12 @@ class Worker:
         """Seconds of CPU time and sleep since it started."""
         return self._watchdog.spent
 
-    def load(self) -> Outcome:
-        settings = {"seed": _LOAD_SEED, "output_limit": int(self.limits.output * MEGABYTE)}
+    def load(self, stopped: Sequence[tuple[str, int, str]] = ()) -> Outcome:
+        output_limit = int(self.limits.output * MEGABYTE)
+        settings = {"seed": _LOAD_SEED, "output_limit": output_limit, "stopped": list(map(list, stopped))}
+        self._is_loading = True
         outcome = self.request("load", self.source.request | settings)
+        self._is_loading = False
         if outcome.fault:
             outcome.fault.fatal = outcome.fault.loading = True
         return outcome
@@ -149,6 +163,17 @@ class Worker:
         if found.fault:
             return [("eval", Place(entry, 1))]  # what cannot be read is as opaque as eval
         return [(name, place) for name, *at in found.value for place in self._replies.places([(*at, "")])]
+
+    def survey(self, function: str) -> Survey:
+        found = self.request("survey", self.source.request | {"function": function}).value
+        try:
+            definitions = self._replies.places([(*at, "") for at in found["definitions"][-_MOST_PLACES:]])
+            moments = self._replies.places([(*at, "") for at in found["moments"][:2]])
+            return Survey(
+                found["self_contained"] is True, found["has_analysis"] is True, definitions, moments
+            )
+        except (TypeError, ValueError, KeyError, IndexError):
+            return Survey()  # nothing is known, so no way is spared
 
     def call(self, calls: Calls) -> Iterator[Outcome]:
         """An outcome for each call, up to the first fatal one. To stop early, close the worker."""
@@ -190,6 +215,10 @@ class Worker:
                 self._send(request)
             while True:
                 kind, body, extras = self._receive()
+                if kind == "step" and self._is_loading:
+                    self.step = next(iter(self._replies.places([(*body, "")])), None)
+                    self._watchdog.next_call()
+                    continue
                 if kind != "ask":
                     outcome = self._replies.outcome(kind, body, extras, function, self.limits)
                     if kind != "value" and body["kind"] in ("memory", "output"):

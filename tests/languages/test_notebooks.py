@@ -13,6 +13,7 @@ from grader.languages.python.language import PYTHON
 from grader.languages.r.language import R
 from grader.rubric.model import Limits
 from grader.workers.catalogue import Runtimes
+from grader.workers.loading import Loading, Way
 from grader.workers.runtime import Program
 from grader.workers.worker import Calls, Worker
 
@@ -151,7 +152,7 @@ def test_a_python_notebook_in_a_worker():
     python = runtimes["python3"]
 
     def start(text):
-        program = Program({"w.ipynb": text.encode()}, "w.ipynb", definitions=["f"])
+        program = Program({"w.ipynb": text.encode()}, "w.ipynb", loading=Loading(Way.DEFINITIONS, ("f",)))
         return Worker(python, python.prepare(program), Limits())
 
     with start(notebook(*cells)) as worker, start("{") as corrupt:

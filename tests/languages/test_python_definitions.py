@@ -5,6 +5,7 @@ import pytest
 from grader.confinement.catalogue import confining_launcher
 from grader.rubric.model import Limits
 from grader.workers.catalogue import Runtimes, find_interpreter
+from grader.workers.loading import Loading, Way
 from grader.workers.runtime import Program
 from grader.workers.worker import Calls, Worker
 
@@ -102,7 +103,7 @@ def runtime(request):
 
 
 def call_f(runtime, code):
-    program = Program({"work.py": code.encode()}, "work.py", definitions=["f"])
+    program = Program({"work.py": code.encode()}, "work.py", loading=Loading(Way.DEFINITIONS, ("f",)))
     with Worker(runtime, runtime.prepare(program), Limits()) as worker:
         assert not worker.load().fault
         return next(worker.call(Calls("f", 1, runtime.pack([[1]]))))

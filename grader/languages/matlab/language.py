@@ -15,6 +15,7 @@ class Matlab(Language):
     definition = re.compile(rb"function[ \t\[](?:[\w \t,~\[\]]{0,200}=)?[ \t]{0,20}(\w+)")
     dialect = Dialect(first_index=1, loose=True)
     passes_by_value = True
+    functions_stand_alone = True
     notation = MatlabNotation()
     assignment = "{} = {};\n"
     syntax = Syntax(

@@ -13,6 +13,7 @@ from grader.languages.matlab.language import MATLAB
 from grader.languages.matlab.names import TOOLBOX_OF
 from grader.values import wire
 from grader.values.array import widened
+from grader.workers.loading import Survey
 from grader.workers.octave import faults, layout
 from grader.workers.octave.packing import packed
 from grader.workers.runtime import Fault, Installation, Program, Runtime, Source, Uses
@@ -81,6 +82,9 @@ class Octave(Runtime):
         provided = {name.removesuffix(".m") for name in program.provided}
         used = usage.names_used(layout.reachable_texts(program), program.entry, function, skipped)
         return [(name, place) for name, place in used if name not in provided]
+
+    def survey(self, source: Source, function: str) -> Survey:
+        return Survey(self_contained=True, has_analysis=False)
 
     def toolboxes_used(self, program: Program, function: str) -> Uses:
         used = self.names_used(program, function)

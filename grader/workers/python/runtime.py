@@ -57,11 +57,13 @@ class Python3(Runtime):
         }
         request = {
             "module": PurePosixPath(program.entry).stem,
-            "chunks": [(name, self._compilable(text)) for name, text in entry.items()],
+            "chunks": [
+                (name, self._compilable(text)) for name, text in program.loading.arranged(entry).items()
+            ],
             "sources": [*entry, *others],
             "provided": [name.removesuffix(".py") for name in program.provided if name.endswith(".py")],
             "share_provided": program.share_provided,
-            "definitions": program.definitions,
+            **program.loading.request(),
             "ask": program.ask,
             "variables": program.variables,
         }

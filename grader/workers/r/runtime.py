@@ -111,12 +111,12 @@ class R(Runtime):
         }
         others = {name: text for name, text in scripts.items() if name not in program.provided}
         request = {
-            "chunks": list(entry.items()),
+            "chunks": list(program.loading.arranged(entry).items()),
             "others": others,
             "provided": [name for name in program.provided if name in scripts],
             "promised": list(self.packages),
             "unreadable": why_unreadable(entry.values()),
-            "definitions": program.definitions,
+            **program.loading.request(),
             "ask": program.ask,
             "variables": program.variables,
         }

@@ -14,6 +14,7 @@ serve <- function() {
       scan = reply(attempt(names_used(
         read_program(request$chunks, request$others), request[["function"]], unlist(request$skipped)
       ))),
+      survey = reply(attempt(NULL)),
       body = reply(attempt(body_statements(request$text)))
     )
   }
@@ -38,11 +39,11 @@ load_program <- function(program) {
   reseed(program$seed, FALSE)
   state$provided <- attach(NULL, name = "provided")
   for (file in program$provided) sys.source(file, state$provided, toplevel.env = globalenv())
-  if (is.null(program$definitions) || !is.null(program$variables)) {
+  if (program$way != "definitions") {
     list2env(as.list(program$variables), globalenv())
     for (chunk in program$chunks) run_whole(chunk[[1L]], chunk[[2L]])
   } else {
-    load_definitions(read_program(program$chunks, program$others), as.character(program$definitions))
+    load_definitions(read_program(program$chunks, program$others), as.character(program$functions))
   }
   for (asked in program$ask) assign(asked[[3L]], asker(asked[[1L]]), globalenv())
   NULL

@@ -3,6 +3,7 @@ import pytest
 from grader.confinement.catalogue import confining_launcher
 from grader.rubric.model import Limits
 from grader.workers.catalogue import Runtimes, find_interpreter
+from grader.workers.loading import Loading, Way
 from grader.workers.runtime import Program
 from grader.workers.worker import Calls, Worker
 
@@ -17,7 +18,11 @@ def r():
 class Loaded:
     """A program in a worker."""
 
-    def __init__(self, runtime, code, entry="work.R", others=(), limits=None, answer=None, **program):
+    def __init__(
+        self, runtime, code, entry="work.R", others=(), limits=None, answer=None, definitions=None, **program
+    ):
+        if definitions:
+            program["loading"] = Loading(Way.DEFINITIONS, tuple(definitions))
         files = {name: text.encode() for name, text in {entry: code, **dict(others)}.items()}
         self.runtime = runtime
         self.worker = Worker(

@@ -49,8 +49,8 @@ def test_a_whole_file_fails_at_its_line(load):
 
 def test_variables_are_set_before_a_whole_run(load):
     code = "install.packages('x')\nplot(1:3)\nif (!exists('quiet')) stop('loud')"
-    assert not load(code, variables={"quiet": True}, definitions=["f"]).loading.fault
-    assert "loud" in load(code, variables={}, definitions=["f"]).loading.fault.message
+    assert not load(code, variables={"quiet": True}).loading.fault
+    assert "loud" in load(code, variables={}).loading.fault.message
 
 
 def test_redefining_base_r_does_not_reach_the_driver(load):

@@ -52,6 +52,10 @@ class Session(object):
         arguments = [request["modules"], request["module"], request["function"], request["skipped"]]
         self.attempt(scan.names_used, arguments)
 
+    def survey(self, request):
+        # type: (dict[str, Any]) -> None
+        self.attempt(lambda: dict(self_contained=True, has_analysis=False, definitions=[], moments=[]), [])
+
     def load(self, program):
         # type: (dict[str, Any]) -> None
         self.program, self.output_limit = program, program["output_limit"]
@@ -75,8 +79,8 @@ class Session(object):
         for question, module, function in self.program["ask"]:
             if module != name:
                 setattr(_import_or_blank(module), function, self._asker(question))
-        if self.program["definitions"] is not None and not script:
-            definitions.load(self.program["chunks"], self.program["definitions"], namespace)
+        if self.program["way"] == "definitions":
+            definitions.load(self.program["chunks"], self.program["functions"], namespace)
         else:
             for file, source in self.program["chunks"]:
                 exec(compile(source, file, "exec", dont_inherit=True), namespace)
