@@ -34,7 +34,8 @@ with atheris.instrument_imports(include=["grader"]) if GUIDED else contextlib.nu
     from grader.similarity.reading import Document
     from grader.values import declarations, kind, wire
     from grader.values.comparison import Comparison
-    from grader.workers.octave import faults, layout
+    from grader.workers.octave import faults
+    from grader.workers.octave.pieces import _translated
     from grader.workers.octave.runtime import Octave
     from grader.workers.python.runtime import Python2, Python3
     from grader.workers.runtime import Fault, Program
@@ -87,7 +88,7 @@ OCTAVE_ERRORS = ["'a' undefined", "sum: wrong type argument", "a: not implemente
 SIZES = (300, 2400, 19_200)
 """In characters. Time that is linear grows eightfold from one to the next, and quadratic time 64-fold."""
 TOO_FAST_A_GROWTH, NOTICEABLE_SECONDS = 24, 0.02
-CACHED = [coloured, likeness, layout._pieces, outline, faults._calls_of]
+CACHED = [coloured, likeness, _translated, outline, faults._calls_of]
 CACHED += [notebooks._notebook_chunks, notebooks._markdown_chunks]
 
 

@@ -12,7 +12,10 @@ from grader.values.notation import Dialect
 class Matlab(Language):
     name = "matlab"
     suffix = ".m"
-    definition = re.compile(rb"function[ \t\[](?:[\w \t,~\[\]]{0,200}=)?[ \t]{0,20}(\w+)")
+    definition = re.compile(
+        rb"(?:function[ \t\[](?:[\w \t,~\[\]]{0,200}=)?[ \t]{0,20}"
+        rb"|(?<![\w.])(?=\w{1,63}[ \t]{0,20}=[ \t]{0,20}@))(\w+)"
+    )
     dialect = Dialect(first_index=1, loose=True)
     passes_by_value = True
     functions_stand_alone = True

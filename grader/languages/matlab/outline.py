@@ -121,7 +121,7 @@ def parameters(function: Routine) -> list[str]:
     return [text for text in texts[texts.index("(") + 1 : -1] if text != ","] if "(" in texts else []
 
 
-def assigned(statement: Statement) -> Iterator[str]:
+def assigned(statement: Statement, anonymous_parameters: bool = True) -> Iterator[str]:
     tokens = statement.tokens
     if statement.keyword in ("function", "global", "persistent", "catch"):
         own = function_name(tokens) if statement.keyword == "function" else ""
@@ -135,7 +135,8 @@ def assigned(statement: Statement) -> Iterator[str]:
         depth += (token.kind == "open") - (token.kind in ("close", "parameters"))
         anonymous = (previous.text, token.text) == ("@", "(") or (anonymous and token.kind != "parameters")
         if token.kind == "name" and anonymous:
-            yield token.text
+            if anonymous_parameters:
+                yield token.text
         elif token.kind == "name" and depth == level:
             targets.append(token.text)
         elif token.text == "=" and depth <= level:

@@ -33,18 +33,28 @@ end
 function grader_load(request)
   plan = eval(request.plan);
   plan.home = [pwd(), '/'];
-  plan.origins = reshape([plan.origins{:}], 4, []);
+  plan.origins = reshape([{}, plan.origins{:}], 5, []);
   grader_plan(plan);
   addpath(cellfun(@(folder) [plan.home, folder], plan.folders, 'UniformOutput', false){:});
+  for spare = plan.spare
+    if ~exist(spare{1}{1})
+      addpath([plan.home, spare{1}{2}], '-end');
+    end
+  end
   if ~isempty(plan.fallbacks)
     addpath([plan.home, plan.fallbacks], '-end');
   end
   grader_console(request.output_limit);
   grader_seed(request.seed, false);
   try
-    error(plan.refusal);  % which does nothing if it is empty
+    if ~isempty(plan.refusal)
+      error('grader:refusal', '%s', plan.refusal);
+    end
     if plan.whole
       cellfun(@grader_parsed, plan.locals, 'UniformOutput', false);  % MATLAB reads all before it runs any
+    end
+    if ~isempty(plan.steps)
+      grader_run_steps(request.stopped);
     end
     if ~isempty(plan.main)
       feval(plan.main, {plan.variables}(plan.script){:});
@@ -68,14 +78,20 @@ function grader_call(request)
   name = request.function;
   plan = grader_plan();
   known = [plan.locals, plan.globals];
-  if ~any(strcmp(name, known))
+  outputs = -1;
+  if ~isempty(plan.steps) && isfield(grader_progress().handles, name)
+    target = grader_progress().handles.(name);
+  elseif any(strcmp(name, known))
+    try
+      [target, outputs] = grader_parsed(name);
+    catch failure
+      grader_fail('load', failure);
+      return
+    end
+  elseif ~isempty(grader_failed_need(name))
+    target = @(varargin) error('grader:unmade', 'the statement that makes it failed');
+  else
     grader_report('missing', strjoin(known, ' '), {}, uint8('N'));
-    return
-  end
-  try
-    [target, outputs] = grader_parsed(name);
-  catch failure
-    grader_fail('load', failure);
     return
   end
   if outputs < 0 || outputs > request.outputs
@@ -93,7 +109,7 @@ function grader_call(request)
       results = grader_results(target, calls{k}, outputs);
       grader_send([head, grader_returned(results, request.outputs), grader_extras(calls(k)(request.echo))]);
     catch failure
-      if grader_fail('error', failure)
+      if grader_fail_call(name, failure)
         return
       end
     end

@@ -9,8 +9,9 @@ from collections.abc import Collection, Mapping
 from grader.languages.matlab.names import BASE_MATLAB, GRAPHICS, MATLAB_OPTIONS, TOOLBOX_OF
 from grader.languages.matlab.outline import Routine, assigned, outline
 from grader.marks.findings import Place
-from grader.workers.octave.layout import MOST_READ, TOO_LARGE
-from grader.workers.runtime import Fault
+from grader.workers.octave.layout import TOO_LARGE, Layout
+from grader.workers.octave.reading import MOST_READ
+from grader.workers.runtime import Cause, Fault
 
 _UNDEFINED = re.compile(r"'(\w+)' (?:undefined|not found)|unable to find function for @(\w+)")
 _COMPLAINER = re.compile(r"Invalid call to (\w+)|(\w+): ")
@@ -43,12 +44,12 @@ class _Words:
     """The first that is an option of MATLAB's functions."""
 
 
-def explain(fault: Fault, texts: Mapping[str, str], left_out: Collection[str]) -> Fault:
+def explain(fault: Fault, layout: Layout) -> Fault:
     """The driver sends an error's identifier, its own notes, and the message, each starting a line.
 
-    `left_out` are the files that were past the limits on what is read.
     Every case may fail, so whatever takes a pass over the code is remembered from one fault to the next.
     """
+    texts = layout.texts
     identifier, _, rest = fault.message.partition("\n")
     notes, _, message = rest.partition("\n")
     message = _POSITION.sub("", message).partition("  Correct usage is")[0].strip()
@@ -57,8 +58,16 @@ def explain(fault: Fault, texts: Mapping[str, str], left_out: Collection[str]) -
         return dataclasses.replace(fault, message="the function ended without giving its output a value")
     if identifier == "grader:gap":
         return _ungraded(fault, message)
-    if file := _needed_but_left_out(message, left_out):
+    if file := _needed_but_left_out(message, layout.left_out):
         return _not_read(fault, file)
+    if identifier == "grader:refusal":
+        return dataclasses.replace(fault, review=message)
+    if identifier == "grader:stopped" and fault.trace:
+        step = fault.trace[-1]
+        review = f"it needs the statement at {step.file}, line {step.line}, which was stopped: {message}"
+        return dataclasses.replace(fault, review=review)
+    if not layout.runs_steps and any(map(_declares_global, texts.values())):
+        fault = dataclasses.replace(fault, cause=Cause.SURROUNDINGS)  # the script's body may set one
     places = fault.trace[-1:] or _suspects(message, texts)
     for place in places:
         parsed = outline(texts[place.file])
@@ -72,6 +81,11 @@ def explain(fault: Fault, texts: Mapping[str, str], left_out: Collection[str]) -
     return dataclasses.replace(fault, trace=fault.trace or places * (len(places) == 1), hint=hint)
 
 
+@functools.lru_cache(maxsize=256)
+def _declares_global(text: str) -> bool:
+    return any(each.keyword == "global" for code in outline(text).functions for each in code.statements)
+
+
 def _needed_but_left_out(message: str, left_out: Collection[str]) -> str | None:
     if message == TOO_LARGE:
         return next(iter(left_out), None)  # the entry comes first
@@ -79,7 +93,7 @@ def _needed_but_left_out(message: str, left_out: Collection[str]) -> str | None:
     if not undefined:
         return None
     wanted = f"{undefined[1] or undefined[2]}.m"
-    return next((file for file in (wanted, f"private/{wanted}") if file in left_out), None)
+    return next((file for file in left_out if file.rpartition("/")[2] == wanted), None)
 
 
 def _not_read(fault: Fault, file: str) -> Fault:

@@ -4,23 +4,24 @@ A source file becomes a folder on the path. Its functions go in that folder's `p
 local functions, they hide others of their name from this file's code alone.
 """
 
-import functools
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import PurePosixPath
+from typing import Any
 
-from grader.files import decode
 from grader.languages.matlab.language import MATLAB
+from grader.languages.matlab.needs import Needs
 from grader.languages.matlab.notation import quote
-from grader.languages.matlab.outline import Outline, Routine, outline, parameters
+from grader.languages.matlab.project import MFile, Project
+from grader.languages.notebooks import why_unreadable
+from grader.workers.loading import Loading, Way
 from grader.workers.octave import library
-from grader.workers.octave.rewrite import translate
+from grader.workers.octave.pieces import Piece, Writer, is_method
+from grader.workers.octave.reading import Reading, read
 from grader.workers.runtime import Program, Source
 
 OVERRIDES, FALLBACKS = ".octave/overrides", ".octave/fallbacks"
 
-_MOST_FILES, _MOST_BYTES, _MOST_FUNCTIONS = 200, 500_000, 1000
-MOST_READ = f"{_MOST_BYTES // 1000} kB or {_MOST_FUNCTIONS} functions of MATLAB, or {_MOST_FILES} .m files"
 TOO_LARGE = "the main file is too large to read"
 """What a worker answers when it is asked to load an entry that was left out."""
 _GATEWAY = """function [grader_handle, grader_outputs] = grader_local(grader_name)
@@ -28,146 +29,112 @@ _GATEWAY = """function [grader_handle, grader_outputs] = grader_local(grader_nam
   grader_outputs = builtin('nargout', grader_name);
 end
 """
-# All on the line of the first statement. A function, since a script would not see `private`.
-_RUN_BODY = (
-    "function grader_body(grader_variables), for [grader_value, grader_name] = grader_variables, "
-    "eval([grader_name ' = grader_value;']); end, clear grader_*; try, {} catch grader_error; "
-    "grader_opaque(whos()); rethrow(grader_error); end, end\n"
-)
-
-_decoded = functools.lru_cache(maxsize=256)(decode)
-
-
-@dataclass(frozen=True)
-class _Piece:
-    path: str
-    text: str
-    code: Routine
 
 
 @dataclass(frozen=True)
 class Layout(Source):
+    project: Project
     left_out: list[str]
-    """The .m files that were past the limits, starting with the entry if that is one."""
+    """The files that were past the limits, starting with the entry if that is one."""
+    runs_steps: bool
 
 
-def own_texts(program: Program) -> dict[str, str]:
-    texts, _ = _read(program)
-    return {name: text for name, text in texts.items() if name not in program.provided}
-
-
-def reachable_texts(program: Program) -> dict[str, str]:
-    """With the files in other folders, which the code may add to its path. They come first, so they hide none."""
-    texts = {}
-    size = 0
-    for name, data in program.files.items():
-        if name.endswith(".m") and not _is_on_path(name) and size + len(data) <= _MOST_BYTES:
-            size += len(data)
-            texts[name] = _decoded(data)
-    return texts | own_texts(program)
-
-
-def _read(program: Program) -> tuple[dict[str, str], list[str]]:
-    """The entry, ours, and then the smallest, as far as the limits allow; and the names of the rest.
-
-    An entry past the limits is left empty.
-    """
-    others = (name for name in program.files if _is_on_path(name) and name != program.entry)
-    ranked = sorted(others, key=lambda name: (name not in program.provided, len(program.files[name]), name))
-    names = [program.entry, *ranked]
-    texts, size, functions = {program.entry: ""}, 0, 0
-    for count, name in enumerate(names):
-        size += len(program.files[name])
-        if count == _MOST_FILES or size > _MOST_BYTES:
-            return texts, names[count:]
-        text = _decoded(program.files[name])
-        functions += text.count("function")
-        if functions > _MOST_FUNCTIONS:
-            return texts, names[count:]
-        texts[name] = text
-    return texts, []
-
-
-def _is_on_path(name: str) -> bool:
-    return name.endswith(".m") and name.rpartition("/")[0] in ("", "private")
+def runs_steps(loading: Loading) -> bool:
+    """Whether the statements of the script's body that the functions need are run."""
+    return loading.way is Way.PAST_FAILURES or bool(loading.until or loading.order)
 
 
 def lay_out(program: Program) -> Layout:
-    texts, left_out = _read(program)
+    reading = read(program)
+    project = reading.project
+    entry = project.entry
     whole = program.variables is not None
-    stems = frozenset(PurePosixPath(name).stem for name in texts)
+    stems = frozenset(file.stem for file in project.files if not file.packages)
+    has_steps = runs_steps(program.loading) and not whole
+    needs = {name: Needs(project, name) for name in program.loading.functions} if has_steps else {}
+    wanted = {step for each in needs.values() for step in each.steps if entry.is_in_time(step)}
+    steps = [step for step in entry.steps if step in wanted] if wanted else []
     written: dict[str, str] = {}
-    origins = []
-    for number, (name, text) in enumerate(texts.items()):
-        watched = None if name in program.provided else name
-        for piece in _pieces(text, PurePosixPath(name).stem, stems, watched, whole and not number):
+    origins: list[list[Any]] = []
+    for number, file in enumerate(project.files):
+        writer = Writer(file, stems, file.name not in program.provided)
+        pieces = writer.entry_pieces(whole, steps) if file is entry else writer.pieces()
+        for piece in pieces:
             path = f".octave/{number}/{piece.path}"
-            written[path] = _asking(program, texts, name, piece) or piece.text
-            origins.append(
-                [path, name, piece.code.lines.start - 1 if piece.code.statements else 0, piece.code.name]
-            )
-    main = outline(texts[program.entry])
-    folders = [*(f".octave/{n}" for n in range(len(texts))), OVERRIDES]
+            written[path] = _asking(program, project, file, piece) or piece.text
+            origins += piece.origins(path)
     written[".octave/0/grader_local.m"] = _GATEWAY
     written |= {f"{OVERRIDES}/{name}.m": _asker(name, question) for question, _, name in program.ask}
-    written = _shims(texts, written) | written
+    written = _shims(project, list(written.values())) | written
+    numbered = [(f".octave/{number}", file) for number, file in enumerate(project.files)]
     plan = {
-        "folders": [folder for folder in folders if any(path.startswith(f"{folder}/") for path in written)],
+        "steps": [[step.chunk, step.line] for step in steps],
+        "needs": [
+            [name, [n for n, step in enumerate(steps, 1) if step in each.reached], sorted(each.globals)]
+            for name, each in needs.items()
+        ],
+        "folders": [*(folder for folder, file in numbered if file not in project.spare), OVERRIDES],
+        "spare": [[file.stem, folder] for folder, file in numbered if file in project.spare],
         "fallbacks": FALLBACKS * any(path.startswith(FALLBACKS) for path in written),
         "origins": origins,
-        "locals": list(main.definitions),
-        "globals": sorted(
-            PurePosixPath(name).stem for name in texts if outline(texts[name]).kind == "function"
-        ),
+        "locals": list(entry.definitions),
+        "globals": sorted(file.stem for file in _callable(project)),
         "provided": [PurePosixPath(name).stem for name in program.provided if name.endswith(".m")],
-        "refusal": TOO_LARGE if program.entry in left_out else "",
+        "asked": [name for _, _, name in program.ask],
+        "data": [] if whole else _data_files(program),
+        "refusal": _refusal(reading),
         "whole": whole,
-        "main": PurePosixPath(program.entry).stem * (whole and _can_run(main)),
-        "script": main.kind == "script",
+        "main": entry.stem * (whole and (entry.kind == "script" or entry.has_main)),
+        "script": entry.kind == "script",
         "variables": dict(program.variables or {}),
     }
-    files = {
-        name: data for name, data in program.files.items() if name not in texts and not _is_on_path(name)
-    }
+    files = _untouched(program, reading)
     files |= {path: text.encode(errors="replace") for path, text in written.items()}
-    return Layout(own_texts(program), files, {"plan": MATLAB.literal(plan)}, left_out)
+    texts = {
+        chunk: text
+        for file in project.files
+        if file.name not in program.provided
+        for chunk, text in file.chunks.items()
+    }
+    return Layout(texts, files, {"plan": MATLAB.literal(plan)}, project, reading.left_out, has_steps)
 
 
-def _can_run(main: Outline) -> bool:
-    return main.kind == "script" or (main.kind == "function" and not parameters(main.functions[0]))
+def _refusal(reading: Reading) -> str:
+    entry = reading.project.entry
+    if entry.name in reading.left_out:
+        return TOO_LARGE
+    return why_unreadable(entry.chunks.values()) or ""
 
 
-@functools.lru_cache(maxsize=256)
-def _pieces(text: str, stem: str, stems: frozenset[str], file: str | None, run: bool) -> list[_Piece]:
-    parsed = outline(text)
-    if parsed.kind == "classdef":
-        return [_Piece(f"{stem}.m", text, Routine("", []))]
-    defined = stems | parsed.definitions.keys()
-    pieces = [
-        _Piece(f"private/{name}.m", _translated(function, defined, file), function)
-        for name, function in parsed.definitions.items()
-    ]
-    public = parsed.functions[0] if parsed.kind == "function" else parsed.body
-    code = _translated(public, defined, file)
-    if run and parsed.kind == "script" and not public.fault:
-        code = _RUN_BODY.format(code.rstrip("\n"))
-    return [*pieces, _Piece(f"{stem}.m", code, public)]
+def _callable(project: Project) -> list[MFile]:
+    files = [file for file in project.files if file is project.entry or not file.packages]
+    return [file for file in files if file.kind == "function"]
 
 
-def _translated(code: Routine, defined: frozenset[str], file: str | None) -> str:
-    if code.fault:  # a text that Octave too refuses, at that line
-        return "\n" * (code.fault[0] - code.lines.start) + ")\n"
-    return translate(code, defined, file)
+def _data_files(program: Program) -> list[str]:
+    """Ours come first, and then those nearest the top."""
+    names = [name for name in program.files if not name.endswith(".m")]
+    return sorted(names, key=lambda name: (name not in program.provided, name.count("/"), name))
 
 
-def _asking(program: Program, texts: dict[str, str], file: str, piece: _Piece) -> str | None:
+def _untouched(program: Program, reading: Reading) -> dict[str, bytes]:
+    """No file stays that, after an addpath, would take the place of one that was read."""
+    replaced = {file.name for file in reading.project.files}.union(reading.left_out)
+    return {
+        name: data
+        for name, data in program.files.items()
+        if not name.endswith(".m")
+        or is_method(name)
+        or not (name in replaced or reading.project.file_called(MFile(name, {}).public_name))
+    }
+
+
+def _asking(program: Program, project: Project, file: MFile, piece: Piece) -> str | None:
     """A stub in place of the piece, if the grader answers for that function."""
     for question, module, name in program.ask:
-        home = f"{module}.m"
-        elsewhere = file != home and home in texts and name in outline(texts[home]).definitions
-        if name in (piece.code.name, PurePosixPath(piece.path).stem) and not (
-            elsewhere and file == program.entry
-        ):
+        home = project.file_called(PurePosixPath(module).name)
+        elsewhere = home is not None and home is not file and name in home.definitions
+        if name in (piece.name, PurePosixPath(piece.path).stem) and not (elsewhere and file is project.entry):
             return _asker(name, question)
     return None
 
@@ -176,13 +143,13 @@ def _asker(name: str, question: str) -> str:
     return library.stub(name, f"varargout = grader_ask({quote(question)}, varargin, nargout);")
 
 
-def _shims(texts: dict[str, str], written: dict[str, str]) -> dict[str, str]:
+def _shims(project: Project, texts: list[str]) -> dict[str, str]:
     def mentioned() -> Iterator[str]:
         yield from ("grader_serve", "__makeinfo__")
-        for parsed in map(outline, texts.values()):
-            for code in (parsed.body, *parsed.functions):
-                yield from code.mentions
-        for text in written.values():
+        for file in project.files:
+            for block in (*file.bodies, *file.functions):
+                yield from block.code.mentions
+        for text in texts:
             yield from library.own_names(text)
 
     names = sorted(library.needed(mentioned()))

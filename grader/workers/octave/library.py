@@ -24,7 +24,8 @@ def overrides() -> dict[str, str]:
         name: stub(name, f"error({quote(f'Do not call {name}: {reason}.')});")
         for name, reason in REFUSED.items()
     }
-    return _read("driver.m") | _read("reporting.m") | _read("wire.m") | _read("forms.m") | drawing | refusing
+    driver = _read("driver.m") | _read("steps.m") | _read("reporting.m") | _read("wire.m")
+    return driver | _read("forms.m") | drawing | refusing
 
 
 @functools.cache

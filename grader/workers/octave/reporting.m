@@ -1,6 +1,18 @@
 % What the driver tells of a call besides its result: errors with their places, and printing.
 
-function fatal = grader_fail(kind, failure)
+function fatal = grader_fail_call(name, failure)
+  % If it failed for want of something that a step was to set, that step's failure is the one to tell.
+  [cause, step, has_empty_global] = grader_failed_need(name);
+  is_lacking = strcmp(failure.identifier, 'grader:unmade') || strcmp(failure.identifier, 'Octave:undefined-function');
+  if ~isempty(cause) && (has_empty_global || is_lacking)
+    has_place = ~isempty(grader_frames(cause.stack));
+    fatal = grader_fail('error', cause, [grader_frames(failure.stack), {step}(~has_place)]);
+  else
+    fatal = grader_fail('error', failure);
+  end
+end
+
+function fatal = grader_fail(kind, failure, outer_frames = {})
   [identifier, message, stack, notes] = deal(failure.identifier, failure.message, failure.stack, grader_opaque());
   message = __u8_validate__(message(1:min(end, 1500)));
   spot = regexp(message, '^(?:parse|syntax) error.*?line (\d+).*?file ([^\n]+)', 'tokens', 'once');
@@ -13,7 +25,7 @@ function fatal = grader_fail(kind, failure)
   elseif strncmp(message, 'out of memory', 13)
     kind = 'memory';
   end
-  grader_report(kind, [identifier, "\n", notes, "\n", message], grader_frames(stack), grader_extras({}));
+  grader_report(kind, [identifier, "\n", notes, "\n", message], [outer_frames, grader_frames(stack)], grader_extras({}));
   fatal = ~strcmp(kind, 'error') || strcmp(identifier, 'grader:gap');
 end
 
@@ -27,8 +39,9 @@ function frames = grader_frames(stack)
   plan = grader_plan();
   frames = {};
   for k = 1:min(numel(stack), 30)
-    origin = plan.origins(:, strcmp(regexprep(stack(k).file, '.*/(?=\.octave/)', ''), plan.origins(1, :)));
-    if ~isempty(origin) && stack(k).line > 0
+    in_file = strcmp(regexprep(stack(k).file, '.*/(?=\.octave/)', ''), plan.origins(1, :));
+    origin = plan.origins(:, find(in_file & [plan.origins{5, :}] <= stack(k).line, 1, 'last'));
+    if ~isempty(origin)
       frames = [{{origin{2}, stack(k).line + origin{3}, origin{4}}}, frames];
     end
   end

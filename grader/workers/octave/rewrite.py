@@ -1,5 +1,6 @@
 """Turns one function, or a script's body, into Octave that means the same and keeps its lines."""
 
+import re
 from collections.abc import Collection, Iterator
 
 from grader.languages.matlab.lexer import CLOSERS, OPENERS, Statement
@@ -12,6 +13,8 @@ _DIMENSION_AT = dict.fromkeys(["sum", "prod", "mean", "median", "mode", "any", "
     ["max", "min", "std", "var"], 2
 )
 _REDUCTION_OPTIONS = {"all", "linear", "omitnan", "includenan", "omitmissing", "includemissing"}
+_COMMAND_WORD = re.compile(r"""'[^']*'|"[^"]*"|\S+""")
+_READERS = {"load", "csvread", "dlmread", "fileread", "importdata", "imread", "textread", "fopen"}
 _PRINTERS = """
 disp display fprintf printf puts fputs fdisp fwrite celldisp eval evalin feval toc license ver who whos
 """
@@ -25,6 +28,8 @@ def translate(code: Routine, defined: Collection[str], file: str | None) -> str:
     for statement, owner in _with_owners(code):
         draft = Draft(statement.tokens)
         _rewrite_signs(draft)
+        if "load" not in defined:
+            _rewrite_load_command(draft)
         for group in draft.groups:
             if group.callee and not statement.declares and statement.keyword != "function":
                 _rewrite_call(draft, group, group.callee in defined, group.callee in code.variables)
@@ -92,8 +97,25 @@ def _rewrite_call(draft: Draft, group: Bracketed, defined: bool, variable: bool)
         several = any(draft.texts[n] in ("[", ":") for part in dimension for n in part) and not variable
         if several or any(draft.word(part).lower() in _REDUCTION_OPTIONS for part in group.parts[1:]):
             draft.texts[at], draft.texts[at + 1] = "grader_reduce", f"('{name}', {_DIMENSION_AT[name]}, "
+    elif name in _READERS and group.parts[0] and not variable and not _opens_to_write(draft, group):
+        draft.wrap(group.parts[0][0], group.parts[0][-1], "grader_path(", ")")
     elif name in ("round", "dot") and len(group.parts) > 1 and not variable:
         draft.texts[at] = f"grader_{name}"
+
+
+def _opens_to_write(draft: Draft, group: Bracketed) -> bool:
+    return group.callee == "fopen" and any(
+        draft.word(mode) not in ("r", "rt", "rb") for mode in group.parts[1:2]
+    )
+
+
+def _rewrite_load_command(draft: Draft) -> None:
+    """`load data.mat X` becomes a call, so that the file can be looked for."""
+    if draft.texts[0] != "load" or [token.kind for token in draft.tokens[1:]] != ["words"]:
+        return
+    words = [word.strip("'\"") for word in _COMMAND_WORD.findall(draft.texts[1])]
+    arguments = [f"grader_path({quote(words[0])})", *map(quote, words[1:])]
+    draft.texts[:] = [f"load({', '.join(arguments)})", ""]
 
 
 def _separate_outputs(draft: Draft) -> None:

@@ -11,11 +11,14 @@ from grader.errors import GraderError
 from grader.languages.matlab import outline, usage
 from grader.languages.matlab.language import MATLAB
 from grader.languages.matlab.names import TOOLBOX_OF
+from grader.languages.matlab.needs import Needs, is_function
 from grader.values import wire
 from grader.values.array import widened
 from grader.workers.loading import Survey
 from grader.workers.octave import faults, layout
 from grader.workers.octave.packing import packed
+from grader.workers.octave.reading import read
+from grader.workers.octave.survey import survey
 from grader.workers.runtime import Fault, Installation, Program, Runtime, Source, Uses
 
 _OLDEST = 7
@@ -79,12 +82,17 @@ class Octave(Runtime):
         return super().encode(widened(value))
 
     def names_used(self, program: Program, function: str, skipped: Sequence[str] = ()) -> Uses:
-        provided = {name.removesuffix(".m") for name in program.provided}
-        used = usage.names_used(layout.reachable_texts(program), program.entry, function, skipped)
-        return [(name, place) for name, place in used if name not in provided]
+        project = read(program).project
+        starts = project.resolve(function, project.entry) if is_function(project, function) else []
+        if layout.runs_steps(program.loading):
+            steps = Needs(project, function, skipped).steps
+            starts = [*starts, *filter(project.entry.is_in_time, steps)]
+        ours = [file for file in project.files if file.name in program.provided]
+        return usage.names_used(project, starts, skipped, ours)
 
     def survey(self, source: Source, function: str) -> Survey:
-        return Survey(self_contained=True, has_analysis=False)
+        assert isinstance(source, layout.Layout)
+        return survey(source.project, function)
 
     def toolboxes_used(self, program: Program, function: str) -> Uses:
         used = self.names_used(program, function)
@@ -97,4 +105,4 @@ class Octave(Runtime):
 
     def explain(self, fault: Fault, source: Source) -> Fault:
         assert isinstance(source, layout.Layout)
-        return faults.explain(fault, source.texts, source.left_out)
+        return faults.explain(fault, source)

@@ -1,0 +1,157 @@
+"""A program's MATLAB files, and which code a name stands for in each."""
+
+import functools
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import PurePosixPath
+
+from grader.languages.matlab.lexer import CLOSERS, OPENERS, Statement
+from grader.languages.matlab.outline import Routine, outline, parameters
+from grader.marks.findings import Place
+
+
+@dataclass(frozen=True)
+class Block:
+    """A function, the body of a script, or one step of that body."""
+
+    file: "MFile"
+    chunk: str
+    code: Routine
+
+    @property
+    def line(self) -> int:
+        return self.code.statements[0].line
+
+    @property
+    def place(self) -> Place:
+        return Place(self.chunk, self.line)
+
+    @property
+    def position(self) -> tuple[int, int]:
+        return self.file.position(self.place)
+
+
+class MFile:
+    """A .m file, or the cells of a notebook. Each chunk is read alone, so that a broken one spoils no other."""
+
+    def __init__(self, name: str, chunks: Mapping[str, str], until: Place | None = None) -> None:
+        """With `until`, a function that is defined again later keeps the definition that it had there."""
+        self.name = name
+        self.chunks = chunks
+        self.stem = PurePosixPath(name).stem
+        self._until = until
+        self._outlines = {chunk: outline(text) for chunk, text in chunks.items()}
+        self._numbers = {chunk: number for number, chunk in enumerate(chunks)}
+        is_plain = name in chunks and not name.lower().endswith(".mlx")
+        self.kind = self._outlines[name].kind if is_plain else "script"
+        """script, function or classdef."""
+
+    @property
+    def packages(self) -> list[str]:
+        """The +folders that it lies in, outermost first."""
+        return [folder for folder in PurePosixPath(self.name).parent.parts if folder.startswith("+")]
+
+    @property
+    def public_name(self) -> str:
+        """What other files call it by."""
+        return ".".join([*(folder[1:] for folder in self.packages), self.stem])
+
+    def position(self, place: Place) -> tuple[int, int]:
+        return self._numbers.get(place.file, -1), place.line
+
+    def is_in_time(self, block: Block) -> bool:
+        return self._until is None or block.position <= self.position(self._until)
+
+    @functools.cached_property
+    def functions(self) -> list[Block]:
+        """Every definition, in order."""
+        return [
+            Block(self, chunk, function)
+            for chunk, parsed in self._outlines.items()
+            for function in parsed.functions
+        ]
+
+    @functools.cached_property
+    def definitions(self) -> dict[str, Block]:
+        """The definition that holds for each name."""
+        found: dict[str, Block] = {}
+        for block in self.functions:
+            if block.code.name and (block.code.name not in found or self.is_in_time(block)):
+                found[block.code.name] = block
+        # An `end` in the wrong place nests functions that were meant to stand alone, so those count too.
+        nested = {
+            function.name: Block(self, chunk, function)
+            for chunk, parsed in self._outlines.items()
+            for function in parsed.nested
+            if function.name
+        }
+        return nested | found
+
+    @functools.cached_property
+    def bodies(self) -> list[Block]:
+        """What each chunk holds outside its functions."""
+        return [
+            Block(self, chunk, parsed.body)
+            for chunk, parsed in self._outlines.items()
+            if parsed.body.statements
+        ]
+
+    @property
+    def public(self) -> list[Block]:
+        """What runs when another file uses its name."""
+        return self.functions[:1] if self.kind == "function" else self.bodies
+
+    @property
+    def has_main(self) -> bool:
+        """It starts with a function without arguments, which is run as a script's body would be."""
+        return self.kind == "function" and not parameters(self.functions[0].code)
+
+    @functools.cached_property
+    def steps(self) -> list[Block]:
+        """The outermost statements that running it would go through."""
+        runs = [(body.chunk, body.code.statements) for body in self.bodies]
+        if self.has_main:
+            main = self.functions[0]
+            runs.insert(0, (main.chunk, main.code.statements[1 : -1 if main.code.closed else None]))
+        return [
+            Block(self, chunk, Routine("", step))
+            for chunk, statements in runs
+            for step in _outermost(statements)
+            if step[0].keyword != "function"
+        ]
+
+
+def _outermost(statements: Sequence[Statement]) -> Iterator[Sequence[Statement]]:
+    start = depth = 0
+    for at, statement in enumerate(statements):
+        if statement.keyword in OPENERS or statement.keyword == "do":
+            depth += 1
+        elif statement.keyword in CLOSERS or statement.keyword == "until":
+            depth = max(0, depth - 1)
+        if depth == 0 or at == len(statements) - 1:
+            yield statements[start : at + 1]
+            start = at + 1
+
+
+class Project:
+    """The entry and the files that it can call. Of two with one name, the earlier hides the later."""
+
+    def __init__(self, on_path: Sequence[MFile], spare: Sequence[MFile] = ()) -> None:
+        """The entry comes first. `spare` files serve only where the interpreter has nothing of their name."""
+        self.entry = on_path[0]
+        self.files = [*on_path, *spare]
+        self.spare = set(spare)
+        self._by_name = {file.public_name: file for file in reversed(self.files)}
+        self._by_name[self.entry.stem] = self.entry
+
+    def file_called(self, name: str) -> MFile | None:
+        return self._by_name.get(name)
+
+    def resolve(self, name: str, caller: MFile) -> list[Block]:
+        """The code that runs when `caller` uses this name, if it is the program's own."""
+        if name in caller.definitions:
+            return [caller.definitions[name]]
+        file = self.file_called(name)
+        if file is None:
+            return []
+        return [*file.bodies, *file.functions] if file.kind == "classdef" else file.public
