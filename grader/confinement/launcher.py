@@ -93,6 +93,7 @@ class Launcher(ABC):
             "landlock": 0,
             "other_user": False,
             "filter": None,
+            "rehearse": False,
             "warm": warm,
             "memory": memory if warm else memory + INTERPRETER_BYTES,
             "threads": MOST_THREADS,

@@ -7,7 +7,7 @@ from grader.confinement.view import View
 
 
 class Unconfined(Launcher):
-    """For a student's own work in a kit, and for --unconfined."""
+    """For --unconfined."""
 
     @classmethod
     def available(cls) -> bool:

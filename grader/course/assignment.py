@@ -2,12 +2,18 @@
 
 import contextlib
 import dataclasses
-import os
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from grader.course.reference import (
+    files_in,
+    fingerprints,
+    portable,
+    provided_files,
+    solution_files,
+    starter_files,
+)
 from grader.errors import GraderError, RubricError, under
 from grader.files import decode, digest
 from grader.judge.solutions import find_reference
@@ -21,13 +27,6 @@ from grader.rubric.validate import validate
 from grader.suite.assignment import Assignment
 from grader.suite.instructor import InstructorCode
 from grader.workers.catalogue import NAMES
-
-RECORD = "verify.yaml"
-"""Beside the reference: what `grader verify` should expect."""
-_MOST_BYTES = 100 << 20
-_LEFT_BY_TOOLS = re.compile(
-    r"__pycache__|\.(git|hg|svn|DS_Store|ipynb_checkpoints|hypothesis|\w+_cache|.*\.sw.)"
-)
 
 
 @dataclass(frozen=True)
@@ -74,21 +73,20 @@ def _load(path: Path, data: object) -> Loaded:
     require_effects(rubric, data)
     if rubric.late:
         late.validate(rubric.late)
-    folder = path.parent / _portable(rubric.reference)
+    folder = path.parent / portable(rubric.reference)
     if not folder.is_dir():
         raise RubricError(f"there is no folder {folder}; the path is relative to the rubric", "reference")
     interpreters = {name: _interpreter(place, path) for name, place in rubric.interpreters.items()}
     with under("reference"):
-        reference = _files_in(folder)
-    reference.pop(RECORD, None)
+        reference = solution_files(folder, rubric)
     assignment = Assignment(
         path.stem,
         dataclasses.replace(rubric, interpreters=interpreters),
-        provided=_named(folder, rubric.provide, "provide"),
-        starters=_named(folder, rubric.starters, "starters"),
+        provided=provided_files(folder, rubric, path),
+        starters=starter_files(folder, rubric),
         reference=reference,
         modules={name: data for name, data in reference.items() if name.endswith(".py")},
-        folder=_fingerprints(folder),
+        folder=fingerprints(folder),
     )
     code = InstructorCode(assignment.modules)
     for name, question in rubric.automatic.items():
@@ -104,7 +102,7 @@ def _load(path: Path, data: object) -> Loaded:
 
 def _interpreter(place: str, rubric: Path) -> str:
     """A path is relative to the rubric. A bare name is a command."""
-    if "/" in _portable(place) or place.startswith("."):
+    if "/" in portable(place) or place.startswith("."):
         return str(rubric.parent.absolute() / Path(place).expanduser())
     return place
 
@@ -116,35 +114,6 @@ def _secret_seed(assignment: Assignment) -> int:
     return int(digest("seed", *texts), 16)
 
 
-def _fingerprints(folder: Path) -> dict[str, str]:
-    paths = {path.relative_to(folder).as_posix(): path for path in _files_under(folder)}
-    return {name: _fingerprint(path) for name, path in paths.items() if name != RECORD}
-
-
-def _files_under(folder: Path) -> Iterator[Path]:
-    """In a fixed order, without what editors, version control and grader itself leave there."""
-    visited = set()
-    for place, folders, files in os.walk(folder, followlinks=True):
-        here = Path(place)
-        is_results = (here / "findings" / ".grader").exists()
-        is_environment = (here / "pyvenv.cfg").exists() or (here / "conda-meta").exists()
-        if here.resolve() in visited or (here != folder and (is_results or is_environment)):
-            folders.clear()
-            continue
-        visited.add(here.resolve())
-        folders[:] = sorted(name for name in folders if not _LEFT_BY_TOOLS.fullmatch(name))
-        for name in sorted(files):
-            if not _LEFT_BY_TOOLS.fullmatch(name) and (here / name).is_file():
-                yield here / name
-
-
-def _fingerprint(path: Path) -> str:
-    status = path.stat()
-    if status.st_size > _MOST_BYTES:  # reading a large data set at every command would be slow
-        return f"{status.st_size} {status.st_mtime_ns}"
-    return digest(path.read_bytes())
-
-
 def _attach(assignment: Assignment, question: Question, folder: Path) -> None:
     _, entry = find_reference(assignment, question)
     if entry in assignment.provided:
@@ -152,7 +121,7 @@ def _attach(assignment: Assignment, question: Question, folder: Path) -> None:
     for number, variant in enumerate(question.variants):
         with under("variants", number):
             assignment.variants[variant.solution] = _variant(
-                folder / _portable(variant.solution), Path(entry).suffix
+                folder / portable(variant.solution), Path(entry).suffix
             )
     for name, argument in question.args.items():
         with under("args", name):
@@ -173,29 +142,8 @@ def _require_files(argument: Argument, assignment: Assignment) -> None:
 
 def _variant(path: Path, suffix: str) -> dict[str, bytes]:
     if path.is_dir():
-        return _files_in(path)
+        return files_in(path)
     for file in (path, path.with_name(path.name + suffix)):
         if file.is_file():
             return {file.suffix: file.read_bytes()}
     raise RubricError(f"there is no file or folder {path}", "solution")
-
-
-def _named(folder: Path, names: list[str], key: str) -> dict[str, bytes]:
-    paths = [folder / _portable(name) for name in names]
-    for number, path in enumerate(paths):
-        if not path.is_file():
-            raise RubricError(f"there is no file {path}", key, number)
-    return {path.name: path.read_bytes() for path in paths}
-
-
-def _files_in(folder: Path) -> dict[str, bytes]:
-    files = sorted(path for path in folder.iterdir() if path.is_file() and not path.name.startswith("."))
-    if sum(path.stat().st_size for path in files) > _MOST_BYTES:
-        raise RubricError(
-            f"the files in {folder} hold more than 100 MB. Give the reference a folder of its own"
-        )
-    return {path.name: path.read_bytes() for path in files}
-
-
-def _portable(path: str) -> str:
-    return path.replace("\\", "/")

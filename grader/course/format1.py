@@ -9,7 +9,7 @@ from grader.oracles.catalogue import oracles_for
 from grader.oracles.distribution.building import DRAWS, TRIALS
 from grader.rubric.model import Argument, Output, Question
 from grader.suite import store
-from grader.suite.assignment import Assignment
+from grader.suite.assignment import Assignment, Files
 from grader.suite.model import Case, Suite
 from grader.values.numeric import Numeric
 
@@ -77,9 +77,18 @@ def _crossed_whole(argument: Argument, question: Question) -> bool:
 
 
 def _has_other_files(assignment: Assignment) -> bool:
-    held = [assignment.reference, assignment.provided, assignment.starters, *assignment.variants.values()]
+    held = [
+        _at_top(assignment.reference),
+        assignment.provided,
+        assignment.starters,
+        *assignment.variants.values(),
+    ]
     known = {digest(data) for files in held for data in files.values()}
     return not known.issuperset(assignment.folder.values())
+
+
+def _at_top(files: Files) -> Files:
+    return {name: data for name, data in files.items() if "/" not in name}
 
 
 def _key(assignment: Assignment, name: str) -> str:
@@ -101,7 +110,7 @@ def _key(assignment: Assignment, name: str) -> str:
     for bound in question.bounds:
         limits = "at_least=None, at_most=None, note=''"
         parts.append(_Text(f"Bound(inputs={bound.inputs!r}, spread=0, count={bound.count}, {limits})"))
-    folders = [assignment.reference, assignment.provided]
+    folders = [_at_top(assignment.reference), _at_top(assignment.provided)]
     folders += [assignment.variants[variant.solution] for variant in question.variants]
     rubric = assignment.rubric
     return digest(name, str(rubric.seed), rubric.load, repr(parts), *map(digest_files, folders))

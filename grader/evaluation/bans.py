@@ -7,7 +7,18 @@ from grader.marks.findings import Failure, Run
 from grader.workers.runtime import Uses
 
 _OPAQUE = {"eval", "exec", "__import__", "importlib", "globals", "vars", "builtins", "sys.modules"}
-_OPAQUE |= {"getattr", "feval", "evalin", "evalc", "str2func", "get", "do.call", "match.fun"}
+_OPAQUE |= {
+    "getattr",
+    "feval",
+    "evalin",
+    "evalc",
+    "str2func",
+    "get",
+    "do.call",
+    "match.fun",
+    ".run_cell_magic",
+    ".run_line_magic",
+}
 _IN_WORDS = {"for": "a for loop", "while": "a while loop"}
 
 

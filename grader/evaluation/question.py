@@ -74,6 +74,8 @@ def _with_other_ways(
 
 def _say_which_way(trial: Trial, way: OtherWay, usual: Trial) -> None:
     obstacle = next((fault for fault in usual.faults if fault.loading), None)
+    if obstacle and any(fault.message == obstacle.message for fault in trial.faults):
+        obstacle = None  # its feedback says so already
     printed = [place for run in usual.runs for place in run.printing]
     for run in trial.runs:
         run.way = note_on(way, obstacle)

@@ -74,6 +74,7 @@ def _run_of(name: str, judge: Judge, host: Host, judgement: Judgement) -> Run:
         return run
     faults = [outcome.fault for outcome in outcomes if outcome.fault]
     flags = [*(fault.review for fault in faults), *(result.review for result in judgement.results)]
+    flags += [doubt for outcome in outcomes for doubt in outcome.doubts]
     run.review = list(dict.fromkeys(filter(None, flags)))[:_MOST_FLAGS]
     run.loaded = not any(fault.loading for fault in faults)
     if judgement.failure:

@@ -3,9 +3,13 @@
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 
+from grader.intake.mentions import mentioned
 from grader.intake.scripts import CodeFile, Likeness, likeness
 
 Wanted = Mapping[str, Sequence[str]]
+"""The functions of each module, by its path without an extension."""
+
+PACKAGE_FILE = "__init__.py"
 
 
 @dataclass(frozen=True)
@@ -26,7 +30,7 @@ def choose_modules(scripts: Sequence[CodeFile], wanted: Wanted) -> dict[str, Cho
         if not candidates:
             candidates = [s for s, owner in owners if not owner and _only_fits(s, module, wanted)]
         if candidates:
-            choices[module] = _best(candidates, _named(module, None), functions)
+            choices[module] = _best(candidates, _named(module, None), functions, module)
     return choices
 
 
@@ -42,20 +46,50 @@ def choose_single(
         # A file that holds most of the functions is the main one, whatever it is called.
         few = max(1, len(functions) // 2)
         apart = [
-            s for s in scripts if s.stem in functions and s.stem != module and s.defines(functions) <= few
+            s
+            for s in scripts
+            if s.stem in functions and s.stem != _name_of(module) and s.defines(functions) <= few
         ]
         for function in sorted({script.stem for script in apart}):
             named = [script for script in apart if script.stem == function]
-            choices[function] = _best(named, _named(function, None), [function])
+            choices[function] = _best(named, _named(function, None), [function], function)
         taken = {script.path for script in apart}
         candidates = [s for s in scripts if s.path not in taken and (s.defines(functions) or not apart)]
         if candidates:
-            choices[module] = _best(candidates, _named(module, fitting), functions)
+            choices[module] = _best(candidates, _named(module, fitting), functions, module)
     return choices
 
 
+def _name_of(module: str) -> str:
+    return module.rpartition("/")[2]
+
+
+def _shared_folders(script: CodeFile, module: str) -> int:
+    """How many of the folders around it, from the inside out, are the module's packages."""
+    own = script.folder.split("/")[:-1]
+    if script.name == PACKAGE_FILE:
+        own.pop()
+    count = 0
+    for folder, package in zip(reversed(own), reversed(module.split("/")[:-1]), strict=False):
+        if folder != package:
+            break
+        count += 1
+    return count
+
+
 def _owner(script: CodeFile, wanted: Wanted) -> str | None:
-    (near, module), *others = sorted(((likeness(script.stem, m), m) for m in wanted), reverse=True)
+    def nearness(module: str) -> tuple[Likeness, float, int, int]:
+        kind, ratio = likeness(script.stem, _name_of(module))
+        # Modules of one name in different packages are told apart by their folders, and else by their functions.
+        has_namesake = sum(_name_of(other) == _name_of(module) for other in wanted) > 1
+        return (
+            kind,
+            ratio,
+            _shared_folders(script, module),
+            script.defines(wanted[module]) if has_namesake else 0,
+        )
+
+    (near, module), *others = sorted(((nearness(each), each) for each in wanted), reverse=True)
     if near[0] == Likeness.NONE or (others and others[0][0] == near):
         return None
     return module if near[0] >= Likeness.RESPELLED or script.defines(wanted[module]) else None
@@ -67,23 +101,27 @@ def _only_fits(script: CodeFile, module: str, wanted: Wanted) -> bool:
 
 def _named(module: str, fitting: Collection[str] | None) -> Callable[[CodeFile], Likeness]:
     if fitting is None:
-        return lambda script: likeness(script.stem, module)[0]
+        return lambda script: likeness(script.stem, _name_of(module))[0]
     return lambda script: Likeness.EXACT if script.stem in fitting else Likeness.NONE
 
 
 def _best(
-    candidates: Sequence[CodeFile], named: Callable[[CodeFile], Likeness], functions: Sequence[str]
+    candidates: Sequence[CodeFile],
+    named: Callable[[CodeFile], Likeness],
+    functions: Sequence[str],
+    module: str,
 ) -> Choice:
     def well_named(script: CodeFile) -> bool:
-        return named(script) == Likeness.EXACT and script.right_extension
+        return named(script) == Likeness.EXACT and (script.right_extension or script.name == PACKAGE_FILE)
 
     def merit(script: CodeFile) -> tuple[int, ...]:
         return (
-            well_named(script) and not script.folder,
+            well_named(script) and script.folder == module.removesuffix(_name_of(module)),
             named(script) if named(script) >= Likeness.RESPELLED else 0,
             script.defines(functions),
             well_named(script),
             named(script),
+            _shared_folders(script, module),
             -script.path.count("/"),
         )
 
@@ -95,4 +133,8 @@ def _best(
         if script.data.splitlines() != lines
         and (script.defines(functions) or likeness(script.stem, best.stem)[0] >= Likeness.RESPELLED)
     ]
+    if rivals and not best.defines(functions):  # it may pass them on from a file that it names
+        others = {script.path: script.data for script in rivals if script.stem != best.stem}
+        used = mentioned({best.path: best.data}, others, others.__getitem__)
+        rivals = [script for script in rivals if script.path not in used]
     return Choice(best, well_named(best), candidates, rivals)

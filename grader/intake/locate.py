@@ -5,10 +5,10 @@ import posixpath
 import re
 import sys
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from grader.cpu_limit import PATTERN_SECONDS, TooSlow, cpu_limit
-from grader.intake.choose import Choice, Wanted, choose_modules, choose_single
+from grader.intake.choose import PACKAGE_FILE, Choice, Wanted, choose_modules, choose_single
 from grader.intake.model import Submission
 from grader.intake.scripts import CodeFile, Likeness, find_scripts, likeness
 from grader.intake.unpack import id_of, some
@@ -45,6 +45,7 @@ def locate(
         return Located(absent=dict.fromkeys(wanted, submission.refused))
     files = _own_files(submission, wanted, suffixes, handed_out)
     scripts = find_scripts(files, suffixes, {name for names in wanted.values() for name in names})
+    scripts = _with_packages(scripts, wanted)
     review = []
     fitting = None
     if single_file and rules.file_name:
@@ -60,7 +61,7 @@ def locate(
     others = {path: data for path, data in files.items() if path not in graded}
     reasons = {
         **dict(_naming(submission, choices, rules, wanted if single_file else {})),
-        **dict(_packaging(submission, choices, [*others, *submission.left_out])),
+        **dict(_packaging(submission, choices, entries, [*others, *submission.left_out])),
     }
     absent = {m: _absence(m, submission, others, suffixes) for m in wanted if m not in choices}
     return Located(
@@ -72,6 +73,17 @@ def locate(
     )
 
 
+def _with_packages(scripts: Sequence[CodeFile], wanted: Wanted) -> list[CodeFile]:
+    """A package stands for the module of its name, unless there is a file of that name too."""
+    free = {posixpath.basename(module) for module in wanted} - {script.stem for script in scripts}
+    named = []
+    for script in scripts:
+        package = posixpath.basename(script.folder[:-1])
+        is_package = script.name == PACKAGE_FILE and package in free
+        named.append(replace(script, stem=package) if is_package else script)
+    return named
+
+
 def _fitting_stems(scripts: Sequence[CodeFile], pattern: str) -> set[str]:
     with cpu_limit(PATTERN_SECONDS):
         return {script.stem for script in scripts if re.fullmatch(pattern, script.stem)}
@@ -81,21 +93,30 @@ def _own_files(
     submission: Submission, wanted: Wanted, suffixes: Sequence[str], handed_out: Collection[str]
 ) -> dict[str, bytes]:
     """Without what was handed out, and with the LMS's numbers taken off the names of scripts."""
-    expected = {(module + suffix).casefold() for module in wanted for suffix in suffixes}
-    ours = {posixpath.basename(name).casefold() for name in handed_out} - expected
-    endings = (*(suffix.casefold() for suffix in suffixes), *ours)
+    names = [posixpath.basename(module) for module in wanted]
+    expected = {(name + suffix).casefold() for name in names for suffix in suffixes}
+    ours = {name.casefold() for name in handed_out} - expected
+    endings = (*(suffix.casefold() for suffix in suffixes), *map(posixpath.basename, ours))
     files = dict(submission.files)
     for path, plain in submission.unnumbered.items():
         renamed = path.casefold() not in expected and plain.casefold().endswith(endings)
         if renamed and path in files and plain not in files:
             files[plain] = files.pop(path)
-    return {path: data for path, data in files.items() if posixpath.basename(path).casefold() not in ours}
+    return {path: data for path, data in files.items() if ours.isdisjoint(_endings(path.casefold()))}
+
+
+def _endings(path: str) -> list[str]:
+    """The path from each of its folders on: a/b/c, b/c and c."""
+    parts = path.split("/")
+    return ["/".join(parts[start:]) for start in range(len(parts))]
 
 
 def _entry(module: str, choice: Choice, may_keep_name: bool) -> str:
     stem = choice.script.stem
+    if choice.script.name == PACKAGE_FILE and stem != "__init__":
+        return f"{module}/{PACKAGE_FILE}"
     usable = re.fullmatch(r"[A-Za-z]\w{0,62}", stem, re.ASCII) and stem not in _LIBRARIES
-    return (stem if may_keep_name and usable else module) + choice.script.suffix
+    return (stem if may_keep_name and usable and "/" not in module else module) + choice.script.suffix
 
 
 def _naming(
@@ -111,32 +132,40 @@ def _naming(
             form = f"like {example}" if example else f"by the pattern {rules.file_name.pattern}"
             yield "file_name", f"{script.name} should be named {form}."
         elif not (module in any_name and submission.bare):
-            misnamed.append(f"{script.name} should be named {module}{script.suffix}")
+            misnamed.append(f"{script.name} should be named {posixpath.basename(module)}{script.suffix}")
     if misnamed:
         yield "misnamed", f"{some(misnamed)}."
 
 
 def _packaging(
-    submission: Submission, choices: Mapping[str, Choice], others: Sequence[str]
+    submission: Submission, choices: Mapping[str, Choice], entries: Mapping[str, str], others: Sequence[str]
 ) -> Iterator[tuple[str, str]]:
-    if folders := sorted({choice.script.folder for choice in choices.values()} - {""}):
-        yield "flat", f"Your files are inside {some(folders)} and should be at the top, in no folder."
-    elif (
-        submission.archive
-        and choices
-        and (inner := [p for p in others if "/" in p and p in submission.files])
-    ):
+    is_project = any("/" in entry for entry in entries.values())
+    misplaced = {
+        choice.script.folder
+        for key, choice in choices.items()
+        if choice.script.folder[:-1] not in ("", posixpath.dirname(entries[key]))
+    }
+    inner = [path for path in others if "/" in path and path in submission.files]
+    if misplaced:
+        place = "with no folder around the package" if is_project else "in no folder"
+        yield "flat", f"Your files are inside {some(sorted(misplaced))} and should be at the top, {place}."
+    elif submission.archive and choices and inner and not is_project:
         yield "flat", f"The zip should hold no folder, but holds {some(inner)}."
     archive, account = submission.archive, submission.account
     if archive and account and id_of(archive).casefold() != account.casefold():
         yield "zip_name", f"{archive} should be named {account}.zip."
-    if others and choices:
-        yield "other_files", f"Other files were handed in as well: {some(others)}."
+    extra = [path for path in others if not (is_project and path.endswith(PACKAGE_FILE))]
+    if extra and choices:
+        yield "other_files", f"Other files were handed in as well: {some(extra)}."
 
 
 def _absence(module: str, submission: Submission, others: Collection[str], suffixes: Sequence[str]) -> str:
     def is_it(path: str) -> bool:
-        return likeness(posixpath.basename(path).partition(".")[0], module)[0] >= Likeness.RESPELLED
+        return (
+            likeness(posixpath.basename(path).partition(".")[0], posixpath.basename(module))[0]
+            >= Likeness.RESPELLED
+        )
 
     name = " or ".join(module + suffix for suffix in suffixes)
     for path in filter(is_it, submission.left_out):

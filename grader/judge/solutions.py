@@ -34,11 +34,17 @@ def program_of(assignment: Assignment, files: Mapping[str, bytes], entry: str) -
 def find_reference(assignment: Assignment, question: Question) -> tuple[str, str]:
     """The runtime and the file of a question's reference."""
     for runtime in (*assignment.rubric.runtimes, *NAMES):
-        for stem in (question.module, question.function):
+        for stem in reference_stems(question):
             for suffix in runtime_class(runtime).suffixes:
                 if stem + suffix in assignment.reference:
                     return runtime, stem + suffix
     raise RubricError(f"the reference's folder has no {question.module}.py, .m or .R", "call")
+
+
+def reference_stems(question: Question) -> list[str]:
+    """The paths, without an extension, at which its solution may lie in the reference's folder."""
+    stems = [question.module, question.function, f"{question.module}/__init__"]
+    return [*stems, f"src/{question.module}", f"src/{question.module}/__init__"]
 
 
 def variant_files(assignment: Assignment, question: Question, solution: str) -> Files:

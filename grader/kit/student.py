@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
-from grader.confinement.unconfined import Unconfined
+from grader.confinement.rehearsal import Rehearsal
 from grader.errors import GraderError
 from grader.evaluation.evaluate import findings_of
 from grader.evaluation.grading import Grading, Setup
@@ -42,7 +42,7 @@ def _run(package: Package, check: SelfCheck, arguments: argparse.Namespace) -> S
     runtime = arguments.runtime or package.runtime or rubric.runtimes[0]
     interpreters = {runtime: arguments.interpreter} if arguments.interpreter else {}
     with contextlib.closing(
-        Grading(Setup(check.assignment, Unconfined, interpreters), _OwnRuntimes)
+        Grading(Setup(check.assignment, Rehearsal, interpreters), _OwnRuntimes)
     ) as grading:
         submission = read_submission(arguments.submission)
         loose = _without_zips(submission, arguments.submission)

@@ -26,7 +26,8 @@ def read_rubric(data: Any) -> Rubric:
         name: _resolved(name, question, data["questions"][name], rubric)
         for name, question in rubric.questions.items()
     }
-    return dataclasses.replace(rubric, questions=questions)
+    file = rubric.file.replace(".", "/") if rubric.file else None
+    return dataclasses.replace(rubric, questions=questions, file=file)
 
 
 def read(model: type[T], data: Any) -> T:

@@ -199,7 +199,7 @@ def _if_public(question: "Question") -> bool:
 class Question(Section):
     points: float = key(ge=0, affects=MARKS, public=True)
     call: str = key("", public=True)
-    """module.function. By default the question's name, in the rubric's `file` or a file of that name."""
+    """[package.]module.function. By default the question's name, in the rubric's `file` or a file of that name."""
     about: str = key("", affects=MARKS)
     """A sentence for the starter file."""
     sizes: dict[str, str] = key(factory=dict)
@@ -243,11 +243,12 @@ class Question(Section):
 
     @property
     def module(self) -> str:
-        return self.call.partition(".")[0]
+        """The path of its file, without an extension."""
+        return self.call.rpartition(".")[0].replace(".", "/")
 
     @property
     def function(self) -> str:
-        return self.call.partition(".")[2]
+        return self.call.rpartition(".")[2]
 
     @property
     def runs_code(self) -> bool:
@@ -336,11 +337,11 @@ class Rubric(Section):
     packages: dict[str, list[str]] = key(factory=dict, affects=FINDINGS, public=True)
     """For each runtime, the packages that students are promised."""
     file: str | None = key(None, public=True)
-    """The name, without extension, of the one file that holds every function."""
+    """The name, without extension, of the one file that holds every function; in a package, package.module."""
     load: Literal["whole", "definitions"] = key("whole", public=True)
     """With `definitions`, a script's analysis is not run: only imports, functions and their constants."""
     provide: list[str] = key(factory=list)
-    """Files beside the reference that are handed out. Ours replace the student's copies."""
+    """Files, folders and patterns beside the reference that are handed out. Ours replace the student's copies."""
     starters: list[str] = key(factory=list, affects=FINDINGS)
     """Templates beside the reference that are handed out."""
     cases: int = key(100, ge=0, le=5000, affects=MARKS)

@@ -23,6 +23,8 @@ def validate(rubric: Rubric, runtimes: Collection[str]) -> None:
     with under("submission"):
         _rules(rubric)
     _bans(rubric.ban)
+    if rubric.file and rubric.file.lower().endswith(("/py", "/ipynb", "/rmd")):
+        raise RubricError("give the file's name without its extension", "file")
     earlier: list[str] = []
     for name, question in rubric.questions.items():
         with under("questions", name):
@@ -50,7 +52,7 @@ def _rules(rubric: Rubric) -> None:
 
 
 def _question(question: Question) -> None:
-    if not (question.function.isidentifier() and question.module):
+    if not (question.function.isidentifier() and all(question.module.split("/"))):
         raise RubricError("write module.function, such as solver.run", "call")
     if question.capture:
         raise RubricError("only a question with `manual: true` can capture what it prints", "capture")

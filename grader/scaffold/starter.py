@@ -44,7 +44,9 @@ def _blanks(assignment: Assignment, runtime: type[Runtime]) -> dict[str, bytes]:
     templates = [name for name in assignment.starters if name.endswith(runtime.suffixes)]
     modules: dict[str, list[str]] = {}
     for question in assignment.rubric.questions.values():
-        covered = any(assignment.rubric.file or Path(name).stem == question.module for name in templates)
+        covered = any(
+            assignment.rubric.file or name.rpartition(".")[0] == question.module for name in templates
+        )
         if covered or (question.manual and not question.capture):
             continue
         outputs = [] if question.manual else list(question.returns)

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from grader.course.assignment import RECORD, Loaded, open_assignment
+from grader.course.assignment import Loaded, open_assignment
 from grader.course.parallel import run_tasks
+from grader.course.reference import RECORD
 from grader.course.setup import Options, reseeded, setup_for
 from grader.course.suites import find_or_build_suites
 from grader.errors import RubricError

@@ -6,7 +6,7 @@ import json
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
-from grader.course.assignment import RECORD
+from grader.course.reference import RECORD
 from grader.evaluation.evidence import add_evidence
 from grader.evaluation.grading import Grading
 from grader.evaluation.runs import try_suite

@@ -11,6 +11,7 @@ from grader.marks.findings import Place
 from grader.rubric.model import Limits
 from grader.workers.runtime import Fault, Runtime, Source
 
+_MOST_DOUBTS = 20
 _WORD = re.compile(r"[\w.]+")
 _ANONYMOUS = ("<module>", "<lambda>", "<listcomp>", "<dictcomp>", "<setcomp>", "<genexpr>")
 
@@ -22,6 +23,8 @@ class Outcome:
     printed: str = ""
     printers: Sequence[Place] = ()
     arguments: Any = None
+    doubts: Sequence[str] = ()
+    """Flags for a person, if the question turns out wrong."""
 
 
 class Replies:
@@ -37,6 +40,10 @@ class Replies:
             outcome.printed = _text(extras["printed"], 4000)
             outcome.printers = self.places(extras["printers"][:200])
             outcome.arguments = extras.get("arguments")
+            doubted = [
+                self._fault(doubt, function, limits) for doubt in extras.get("doubts", ())[:_MOST_DOUBTS]
+            ]
+            outcome.doubts = [fault.review for fault in doubted if fault.review]
         return outcome
 
     def _fault(self, body: Any, function: str, limits: Limits) -> Fault:

@@ -19,6 +19,7 @@ With `salt`, seeds that the program sets itself should change too. A reply is on
 The kinds of error are error, load (this function's code cannot be loaded), missing (the message lists the
 functions that do exist), memory and output. The last four end a request at once. `extras` is None or
 {"printed", "printers": [(file, line, function)]}, and with `echo` also holds the "arguments" after the call.
+It may hold "doubts" too: errors that did not stop the call, but that might explain a wrong result.
 
 A way of loading that goes past failures announces each step, which then has the time of one call. If a step ends
 the worker, the next worker finds it among `stopped`, as (file, line, reason), and takes it to have failed.

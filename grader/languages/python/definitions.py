@@ -1,121 +1,64 @@
-"""Runs a script's imports, its definitions and the constants that they use, but not its analysis."""
+"""Chooses the statements that some functions need: imports, definitions and constants, but not the analysis."""
 
 import ast
-import copy
-import re
+import importlib
 import sys
 
-from grader.languages.python import tokens
-from grader.languages.python.scopes import DEFINITIONS, IMPORTS, binds, changes, reads
+from grader.languages.python.scopes import DEFINITIONS, IMPORTS, binds, changes, may_change, reads
+from grader.languages.python.statements import parse
+
+__all__ = ["BUILT_IN", "UNREADABLE", "Selection", "binds", "needed", "parse"]
 
 MYPY = False
 if MYPY:
-    from typing import Any, Iterator
-
-__all__ = ["UNREADABLE", "binds", "failure", "load", "needed", "parse"]
+    from typing import Any, Callable
 
 UNREADABLE = "# No code could be taken from this file. "
 """Starts a chunk that holds only the reason."""
-
-_FAILURES = "__failures__"
-_CLAUSE = re.compile(r"(else|elif|except|finally)\b")
-_OPENER = re.compile(r"@|(def|class|import|from)\s")
-_DEFINED = re.compile(r"^(?:(?:def|class)\s+|(?=\w+\s*=))(\w+)", re.MULTILINE)
-
-
-def load(chunks, wanted, namespace):
-    # type: (list[tuple[str, str]], list[str], dict[str, Any]) -> None
-    """Run what the `wanted` functions need. A statement that fails costs only what depends on it."""
-    for _, source in chunks:
-        if source.startswith(UNREADABLE):
-            raise ValueError(source[len(UNREADABLE) :])
-    failures = namespace.setdefault(_FAILURES, {})
-    statements = parse(chunks, failures)
-    binders = _binders(statements, wanted)
-    for number in _reached(statements, binders, wanted):
-        file, node = statements[number]
-        # What it sets in passing must not replace a function or a constant.
-        kept = {name: namespace[name] for name in binds(node, True) & set(namespace)}
-        module = ast.parse("")
-        module.body = [node]
-        try:
-            exec(compile(module, file, "exec", _futures(namespace), True), namespace)
-        except (Exception, SystemExit):
-            failures.update(dict.fromkeys(binds(node), sys.exc_info()[1:]))
-        for name, value in kept.items():
-            lost = name in wanted and callable(value) and not callable(namespace.get(name))
-            if lost or number not in binders.get(name, [number]):
-                namespace[name] = value
-
-
-def failure(namespace, name):
-    # type: (dict[str, Any], str) -> Any
-    """The error and traceback that kept `name` from being defined, if any."""
-    return None if name in namespace else namespace.get(_FAILURES, {}).get(name)
-
-
-def _futures(namespace):
-    # type: (dict[str, Any]) -> int
-    features = [namespace.get(name) for name in ("division", "print_function", "annotations")]
-    return sum(getattr(feature, "compiler_flag", 0) for feature in features)
-
-
-def parse(chunks, failures):
-    # type: (list[tuple[str, str]], dict[str, Any]) -> list[tuple[str, ast.stmt]]
-    """The statements that can be read. The names that the others would have set go into `failures`."""
-    nodes = [(file, node) for file, source in chunks for node in _parse(file, source, 0, failures)]
-    return [(file, single) for file, node in nodes for single in _single_imports(node)]
-
-
-def _parse(file, source, above, failures):
-    # type: (str, str, int, dict[str, Any]) -> list[ast.stmt]
-    try:
-        return ast.increment_lineno(ast.parse(source, file), above).body
-    except (SyntaxError, ValueError, TypeError, RuntimeError, MemoryError) as error:
-        pieces = list(_pieces(source))
-        if len(pieces) > 1:
-            return [node for line, piece in pieces for node in _parse(file, piece, above + line, failures)]
-        line = above + (getattr(error, "lineno", None) or 1)
-        reason = SyntaxError(getattr(error, "msg", str(error)), (file, line, 1, ""))
-        failures.update(dict.fromkeys(_DEFINED.findall(source), (reason, None)))
-        return []
-
-
-def _pieces(source):
-    # type: (str) -> Iterator[tuple[int, str]]
-    """Each top-level statement, with the number of lines above it."""
-    start = above = depth = 0
-    decorated = source.startswith("@")
-    for end, change in tokens.line_ends(source):
-        depth = max(0, depth + change)
-        if not source[end : end + 1].strip("# \t\n") or _CLAUSE.match(source, end):
-            continue
-        if not decorated and (not depth or _OPENER.match(source, end)):  # a bracket may never be closed
-            yield above, source[start:end]
-            start, above, depth = end, above + source.count("\n", start, end), 0
-        decorated = source[end] == "@"
-    yield above, source[start:]
-
-
-def _single_imports(node):
-    # type: (ast.stmt) -> Iterator[ast.stmt]
-    """`import a, b` as two statements, so that an absent `a` does not cost `b`."""
-    if not isinstance(node, IMPORTS):
-        yield node
-        return
-    for alias in node.names:
-        single = copy.copy(node)
-        single.names = [alias]
-        yield single
+BUILT_IN = frozenset(vars(importlib.import_module("builtins" if sys.version_info[0] > 2 else "__builtin__")))
 
 
 def needed(statements, wanted):
     # type: (list[tuple[str, ast.stmt]], list[str]) -> list[tuple[str, ast.stmt]]
-    return [statements[number] for number in _reached(statements, _binders(statements, wanted), wanted)]
+    """Only those that plainly set a name which the functions reach."""
+    numbers, _ = _reached(statements, _binders(statements, wanted, binds), wanted)
+    return [statements[number] for number in numbers]
+
+
+class Selection(object):
+    """What is run to load a student's definitions: also the statements that may change what the functions use.
+
+    With `until`, a file and a line, each name keeps the value that it had after that statement.
+    """
+
+    def __init__(self, statements, wanted, until=None):
+        # type: (list[tuple[str, ast.stmt]], list[str], Any) -> None
+        self.binders = _binders(statements, wanted, _binds_or_may_change)
+        """For each global name, the positions of the statements that give it its value."""
+        places = [[file, node.lineno] for file, node in statements]
+        if until and list(until) in places:
+            last = len(places) - 1 - places[::-1].index(list(until))
+            self.binders = {name: _until(last, name, numbers) for name, numbers in self.binders.items()}
+        self.numbers, self.names = _reached(statements, self.binders, wanted)
+        self.statements = [statements[number] for number in self.numbers]
+
+
+def _binds_or_may_change(statement):
+    # type: (ast.AST) -> set[str]
+    return binds(statement) | may_change(statement)
+
+
+def _until(last, name, numbers):
+    # type: (int, str, list[int]) -> list[int]
+    earlier = [number for number in numbers if number <= last]
+    if earlier or name in BUILT_IN or name == "*":
+        return earlier
+    return numbers[:1]
 
 
 def _reached(statements, binders, wanted):
-    # type: (list[tuple[str, ast.stmt]], dict[str, list[int]], list[str]) -> list[int]
+    # type: (list[tuple[str, ast.stmt]], dict[str, list[int]], list[str]) -> tuple[list[int], set[str]]
+    """The positions of the statements, and the names that they read."""
     chosen = set()  # type: set[int]
     seen = set(wanted) | {"*"}
     pending = list(seen)
@@ -125,16 +68,16 @@ def _reached(statements, binders, wanted):
             names = reads(statements[number][1]) - seen
             seen.update(names)
             pending.extend(names)
-    return sorted(chosen)
+    return sorted(chosen), seen
 
 
-def _binders(statements, wanted):
-    # type: (list[tuple[str, ast.stmt]], list[str]) -> dict[str, list[int]]
+def _binders(statements, wanted, names_of):
+    # type: (list[tuple[str, ast.stmt]], list[str], Callable[[ast.AST], set[str]]) -> dict[str, list[int]]
     """For each global name, the statements that give it its value."""
     binders = {}  # type: dict[str, list[int]]
     settled = {}  # type: dict[str, ast.stmt]
     for number, (_, node) in enumerate(statements):
-        for name in binds(node):
+        for name in names_of(node):
             if name not in settled or _redefines(node, name, settled, name in wanted):
                 binders.setdefault(name, []).append(number)
                 if isinstance(node, DEFINITIONS + IMPORTS):

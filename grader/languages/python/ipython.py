@@ -1,4 +1,7 @@
-"""A notebook's cell without IPython's own syntax, line for line."""
+"""A notebook's cell, or a script that was exported from one, without IPython's own syntax, line for line.
+
+IPython's own transformer is not used: a kit has no IPython, and its output moves lines and hides code in strings.
+"""
 
 import re
 
@@ -11,9 +14,21 @@ _TIMED = re.compile(r"(?P<targets>(?:[\w, ]+=[ \t]*)?)%time[ \t]+")
 _MAGIC = re.compile(r"[%!?]|[\w, ]+=[ \t]*[%!]|[\w.*]+\?+[ \t]*$", re.MULTILINE)
 _MAGIC_SIGN = re.compile(r"[%!?]")
 _CONTINUED_LINES = re.compile(r"(?:[^\n]*\\\n)*[^\n]*\n?")
+_FIRST_PROMPT = re.compile(r"\s*(?:>>>|In \[[\d ]*\]:)(?: |$)", re.MULTILINE)
+_PROMPT = re.compile(r"[ \t]*(?:>>>|In \[[\d ]*\]:|\.\.\.+:?)(?: |$)")
+_RUN = re.compile(
+    r"%run (?:-\w+ )*['\"]?(?:[^\n]*[/\\])?(?P<module>[^\W\d]\w*)(?:\.py|\.ipynb)?(?:['\" ]|$)", re.M
+)
+_PYLAB = "import numpy, numpy as np, matplotlib, matplotlib.pyplot as plt; from pylab import *; from numpy import *"
+_EXPORTED_MAGIC = re.compile(
+    r"^([ \t]*)get_ipython\(\)\.(?:run_line_magic\('(run|pylab)', '|magic\(u?'(run|pylab) ?)([^'\n]*)'\)",
+    re.M,
+)
+_COLAB_NOTE = "# Commented out IPython magic to ensure Python compatibility."
 
 
 def plain_python(cell: str) -> str:
+    cell = _without_prompts(cell)
     magic = _CELL_MAGIC.match(cell)
     if magic and magic[1] not in _PYTHON_CELL_MAGICS and not magic[2].strip().endswith(".py"):
         return "\n".join(f"# {line}" for line in cell.split("\n"))
@@ -24,6 +39,51 @@ def plain_python(cell: str) -> str:
     margin = first[: len(first) - len(first.lstrip())]  # IPython forgives a cell that is indented as a whole
     cell = "\n".join(line.removeprefix(margin) for line in lines)
     return _without_magics(cell) if _MAGIC_SIGN.search(cell) else cell
+
+
+def written_module(code: str) -> str | None:
+    """The file that a cell writes with `%%writefile`, given the cell as plain Python."""
+    magic = _CELL_MAGIC.match(code.lstrip().removeprefix("#"))
+    if magic and magic[1] in ("writefile", "file") and magic[2].strip().endswith(".py"):
+        return magic[2].split()[-1]
+    return None
+
+
+def plain_script(text: str) -> str:
+    """Jupyter exports a magic as a call. Colab leaves some as they are, and turns whole cells into comments."""
+    text = _EXPORTED_MAGIC.sub(lambda call: f"{call[1]}%{call[2] or call[3]} {call[4]}", text)
+    head, *cells = text.split(f"{_COLAB_NOTE}\n")
+    text = f"{_COLAB_NOTE}\n".join([head, *map(_uncommented, cells)])
+    return _without_magics(text) if _MAGIC_SIGN.search(text) else text
+
+
+def _uncommented(text: str) -> str:
+    """The text from one of Colab's notes on, with the cell that it starts with as code again."""
+    lines = text.split("\n")
+    if not lines[0].startswith("# %%"):
+        return re.sub(r"^# (?=%run |%pylab)", "", text, flags=re.MULTILINE)
+    length = next((number for number, line in enumerate(lines) if not line.startswith("#")), len(lines))
+    cell = "\n".join(line[2:] for line in lines[:length])
+    return "\n".join([plain_python(cell), *lines[length:]])
+
+
+def _without_prompts(cell: str) -> str:
+    """Of a pasted session, what was typed is kept. Other lines are kept too, since they may well be code."""
+    if not _FIRST_PROMPT.match(cell):
+        return cell
+    lines = []
+    for line in cell.split("\n"):
+        prompt = _PROMPT.match(line)
+        lines.append(line[prompt.end() :] if prompt else line)
+    return "\n".join(lines)
+
+
+def _as_python(magic: str) -> str:
+    """Most magics change nothing that a function could see."""
+    run = _RUN.match(magic)
+    if run:
+        return f"from {run['module']} import *"
+    return _PYLAB if magic.startswith("%pylab") else "pass"
 
 
 def _without_magics(cell: str) -> str:
@@ -42,7 +102,7 @@ def _without_magics(cell: str) -> str:
         if _MAGIC.match(cell, start):
             magic = _CONTINUED_LINES.match(cell, start)
             assert magic
-            pieces.append("pass  # " + magic[0].replace("\\\n", "\\\n# "))
+            pieces.append(f"{_as_python(magic[0])}  # " + magic[0].replace("\\\n", "\\\n# "))
             start = magic.end()
         else:
             end = end_of_statement(cell, start)

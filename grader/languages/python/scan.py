@@ -6,43 +6,47 @@ from grader.languages.python import definitions, scopes
 
 MYPY = False
 if MYPY:
-    from typing import Any, Iterator
+    from typing import Any, Callable, Iterator
 
 DOUBTFUL = "?"
 """Ends a name that may be the student's own: a method of one of their classes, or a name set only sometimes."""
+_DEFINE_UNSEEN = ("exec", "Exec", "globals", "vars", "setattr", "run_cell_magic", "Global")
 _LOOPS = {"For": "for", "AsyncFor": "for", "While": "while"}
 # Some courses ban loops in order to teach comprehensions, and others ban both.
 _LOOPS.update(dict.fromkeys(["ListComp", "SetComp", "DictComp", "GeneratorExp"], "for" + DOUBTFUL))
 
 
-def names_used(modules, module, function, skipped=()):
-    # type: (dict[str, list[tuple[str, str]]], str, str, Any) -> list[tuple[str, str, int]]
+def names_used(modules, module, request, is_library):
+    # type: (dict[str, list[tuple[str, str]]], str, dict[str, Any], Callable[[str], bool]) -> list[tuple[str, str, int]]
     """Each dotted name (`numpy.linalg.inv`, `sorted`, `.sort` for a method) with its file and line.
 
-    `modules` holds the chunks of each of the student's modules, by dotted name. The bodies of the `skipped`
-    functions are not read, because the grader will answer for them.
+    `modules` holds the chunks of each of the student's modules, by dotted name. The request gives the `function`,
+    the way of loading, and the `skipped` functions, whose bodies are not read because the grader will answer for them.
     """
     found = set()  # type: set[tuple[str, str, int]]
     parsed = {}  # type: dict[str, _Module]
-    pending = [(module, function)]
+    pending = [(module, request["function"])]
     seen = set(pending)
     while pending:
         name, wanted = pending.pop()
         if name not in parsed:
-            parsed[name] = _Module(name, modules[name], skipped)
+            parsed[name] = _Module(
+                name, modules[name], request["skipped"], request if name == module else None
+            )
         for used, imported, file, line in parsed[name].uses(wanted):
             found.add((used, file, line))  # even if a file has its name, since that file may be a decoy
-            targets = _own_targets(used, modules) if imported else []
+            targets = _own_targets(used, modules, is_library) if imported else []
             pending.extend(target for target in targets if target not in seen)
             seen.update(targets)
     return sorted(found, key=lambda use: use[::-1])
 
 
-def _own_targets(dotted, modules):
-    # type: (str, dict[str, Any]) -> list[tuple[str, str]]
+def _own_targets(dotted, modules, is_library):
+    # type: (str, dict[str, Any], Callable[[str], bool]) -> list[tuple[str, str]]
     """The modules of the student's that an imported name may lie in, each with the name inside it.
 
-    A script may add any folder to its path, so `h.sort` may be in `util/h.py`.
+    A script may add any folder to its path, so `h.sort` may be in `util/h.py`. And an import that fails is tried
+    by its last names, so `course.util.h.sort` may be there too.
     """
     parts = dotted.split(".")
     for length in range(len(parts), 0, -1):
@@ -51,15 +55,27 @@ def _own_targets(dotted, modules):
         if matches:
             inside = parts[length] if length < len(parts) else ""
             return [(name, inside) for name in matches]
-    return []
+    if is_library(parts[0]):
+        return []
+    targets = []
+    for name in modules:
+        last = name.rpartition(".")[2]
+        if last in parts:
+            following = parts[parts.index(last) + 1 :]
+            targets.append((name, following[0] if following else ""))
+        elif name == "__init__":
+            targets.extend((name, part) for part in parts)
+    return targets
 
 
 class _Module(object):
     """One of the student's modules, parsed once."""
 
-    def __init__(self, name, chunks, skipped):
-        # type: (str, list[tuple[str, str]], Any) -> None
+    def __init__(self, name, chunks, skipped, loading):
+        # type: (str, list[tuple[str, str]], Any, dict[str, Any] | None) -> None
         statements = definitions.parse(chunks, {})
+        if loading and loading["until"]:  # a name that is set only later is not the student's own
+            statements = definitions.Selection(statements, loading["functions"], loading["until"]).statements
         self._statements = _without_bodies(statements, skipped)
         is_package = any(file.endswith("__init__.py") for file, _ in chunks)
         self._package = name.split(".") if is_package else name.split(".")[:-1]
@@ -69,7 +85,7 @@ class _Module(object):
             self._own |= scopes.binds(node, True)
             if isinstance(node, ast.Delete):
                 self._sure -= {getattr(target, "id", "") for target in node.targets}
-            elif not hasattr(node, "orelse") and not hasattr(node, "finalbody"):
+            elif _cannot_fail(node):
                 self._sure |= scopes.binds(node, True)
 
     def uses(self, wanted):
@@ -78,7 +94,9 @@ class _Module(object):
 
         An empty `wanted` stands for the module itself, of which anything may be used.
         """
-        reached = definitions.needed(self._statements, [wanted]) if wanted else self._statements
+        reached = self._statements
+        if wanted in self._own or (wanted and not self._may_define_unseen()):
+            reached = definitions.Selection(self._statements, [wanted]).statements
         nodes = [node for _, node in reached]
         aliases = self._aliases(nodes)
         classes = [node for node in nodes if isinstance(node, ast.ClassDef)]
@@ -91,6 +109,15 @@ class _Module(object):
             for name, imported, line in self._uses(statement, aliases, earlier, set(), False):
                 yield name + DOUBTFUL if name in methods else name, imported, file, line
             earlier |= scopes.binds(statement, True)
+
+    def _may_define_unseen(self):
+        # type: () -> bool
+        for _, statement in self._statements:
+            for node in ast.walk(statement):
+                word = getattr(node, "id", None) or getattr(node, "attr", type(node).__name__)
+                if word in _DEFINE_UNSEEN:
+                    return True
+        return False
 
     def _passed_on(self, statement, wanted):
         # type: (ast.stmt, str) -> list[str]
@@ -136,6 +163,8 @@ class _Module(object):
         if root in aliases:
             for name in aliases[root]:
                 yield _without_builtins(name + rest), True, node.lineno
+            if root in definitions.BUILT_IN:  # which it still is if the import fails
+                yield root + DOUBTFUL, False, node.lineno
             return
         is_own = root in local or root in (self._own if deferred else earlier)
         if root and not is_own:
@@ -157,6 +186,17 @@ class _Module(object):
                 inner = self._uses(child, aliases, earlier, local, deferred)
             for use in inner:
                 yield use
+
+
+def _cannot_fail(node):
+    # type: (Any) -> bool
+    """Loading may go past a statement that fails, which leaves a built-in function of that name in reach."""
+    if isinstance(node, ast.Assign):
+        node = node.value
+    if not isinstance(node, (ast.FunctionDef, ast.Lambda)) or getattr(node, "decorator_list", None):
+        return False
+    parts = [inner for default in node.args.defaults for inner in ast.walk(default)]
+    return not any(isinstance(part, (ast.Call, ast.Name, ast.BinOp, ast.Subscript)) for part in parts)
 
 
 def _without_bodies(statements, skipped):

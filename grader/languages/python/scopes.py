@@ -12,6 +12,8 @@ _COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 SCOPES = DEFINITIONS + _COMPREHENSIONS + (ast.Lambda,)
 _CHANGES = ("append", "extend", "insert", "update", "add", "setdefault", "remove", "sort", "reverse", "fill")
 _CHANGES_ARGUMENT = ("fill_diagonal", "copyto", "put", "place", "putmask", "heapify", "heappush")
+_SHOWS = ("head", "tail", "sample", "info", "describe", "corr", "summary", "to_csv")  # type: tuple[str, ...]
+_SHOWS += ("plot", "hist", "bar", "boxplot", "scatter", "show", "savefig")
 
 
 def binds(statement, in_passing=False):
@@ -25,6 +27,42 @@ def binds(statement, in_passing=False):
     nodes = list(_same_scope([statement]))
     names = {name for node in nodes for name in _set_by(node) + _changed_by(node)}
     return names if in_passing else names - _loop_variables(nodes)
+
+
+def may_change(statement):
+    # type: (ast.AST) -> set[str]
+    """The globals that a statement might change in place; `*` if it changes where modules and files are found.
+
+    A call whose result is thrown away is there for its effect, unless it is one that only shows something.
+    """
+    names = set()  # type: set[str]
+    for node in _same_scope([statement]):
+        if isinstance(node, ast.Delete):
+            names.update(_root(target) for target in node.targets if not isinstance(target, ast.Name))
+        if not isinstance(node, ast.Expr) or not isinstance(node.value, ast.Call):
+            continue
+        call = node.value
+        method = getattr(call.func, "attr", "")
+        if method == "chdir" or _is_sys_path(getattr(call.func, "value", None)):
+            names.add("*")
+        elif method == "shuffle" and call.args:
+            names.add(_root(call.args[0]))
+        elif method and method not in _SHOWS:
+            names.add(_root(call.func))
+    return names - {""}
+
+
+def _is_sys_path(node):
+    # type: (Any) -> bool
+    return isinstance(node, ast.Attribute) and node.attr == "path" and _root(node) == "sys"
+
+
+def _root(node):
+    # type: (Any) -> str
+    """The variable that `a.b[0].c` lies in, if any."""
+    while isinstance(node, (ast.Subscript, ast.Attribute)):
+        node = node.value
+    return node.id if isinstance(node, ast.Name) else ""
 
 
 def reads(statement):
@@ -116,9 +154,8 @@ def _changed_by(node):
         node = call.args[0]
     elif not isinstance(node, (ast.Subscript, ast.Attribute)) or not isinstance(node.ctx, ast.Store):
         return []
-    while isinstance(node, (ast.Subscript, ast.Attribute)):
-        node = node.value
-    return [node.id] if isinstance(node, ast.Name) else []
+    root = _root(node)
+    return [root] if root else []
 
 
 def _loop_variables(nodes):

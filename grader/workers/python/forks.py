@@ -16,14 +16,13 @@ from grader.confinement.process import Process, environment, spawn
 from grader.errors import WorkerError
 from grader.values import wire
 
+_READERS = "tokens scopes statements definitions survey scan"
+_PARTS = "channel console seeds old_numpy libraries standins paths rehearsal loader project imports session"
 _GUEST_MODULES = [
     "grader.confinement.confine",
     *(f"grader.values.{name}" for name in ["wire", "frames", "objects"]),
-    *(f"grader.languages.python.{name}" for name in ["tokens", "scopes", "definitions", "scan"]),
-    *(
-        f"grader.workers.python.guest.{name}"
-        for name in ["channel", "console", "seeds", "session", "libraries"]
-    ),
+    *(f"grader.languages.python.{name}" for name in _READERS.split()),
+    *(f"grader.workers.python.guest.{name}" for name in _PARTS.split()),
     "grader.workers.python.guest.server",
 ]
 """Each comes after those that it imports. The last is run."""

@@ -1,21 +1,21 @@
 """Python 3 and the real Python 2.7."""
 
-import codecs
 import dataclasses
 import pkgutil
 import re
 import subprocess
 from collections.abc import Sequence
-from pathlib import PurePosixPath
 from typing import ClassVar
 
 from grader.confinement.launcher import Launcher, Room
 from grader.confinement.process import Process
-from grader.files import decode
-from grader.languages.notebooks import chunks, why_unreadable
+from grader.languages.notebooks import why_unreadable
+from grader.languages.python.ipython import plain_script
 from grader.languages.python.language import PYTHON
 from grader.rubric.model import Limits
-from grader.workers.python import errors, forks
+from grader.workers.loading import Way
+from grader.workers.python import errors, forks, versions
+from grader.workers.python.modules import as_module, modules_of
 from grader.workers.runtime import Fault, Installation, Program, Runtime, Source, Uses
 from grader.workers.worker import Calls, Worker
 
@@ -49,27 +49,30 @@ class Python3(Runtime):
         return Installation(**description)
 
     def prepare(self, program: Program) -> Source:
-        entry = chunks(program.entry, decode(program.files[program.entry]))
-        others = {
-            name: _CODING_LINE.sub(r"\1", decode(data))
-            for name, data in program.files.items()
-            if name.endswith(".py") and name != program.entry and name not in program.provided
-        }
+        entry = as_module(program.entry)
+        documents = modules_of(program)
+        if program.loading.way is not Way.WHOLE:
+            documents = {path: _as_exported(path, each) for path, each in documents.items()}
+        texts: dict[str, str] = {}
+        for path, each in documents.items():
+            if path not in program.provided:
+                texts |= each
+        documents[entry] = program.loading.arranged(documents[entry])
+        provided = [name for name in program.provided if name.endswith(".py")]
         request = {
-            "module": PurePosixPath(program.entry).stem,
-            "chunks": [
-                (name, self._compilable(text)) for name, text in program.loading.arranged(entry).items()
-            ],
-            "sources": [*entry, *others],
-            "provided": [name.removesuffix(".py") for name in program.provided if name.endswith(".py")],
-            "share_provided": program.share_provided,
+            "entry": entry,
+            "modules": {
+                path: [(name, self._compilable(text)) for name, text in each.items()]
+                for path, each in documents.items()
+            },
+            "sources": list(texts),
+            "provided": provided,
+            "shared": [name for name in provided if "/" not in name] if program.share_provided else [],
             **program.loading.request(),
-            "ask": program.ask,
+            "ask": [(question, f"{module}.py", function) for question, module, function in program.ask],
             "variables": program.variables,
         }
-        # The mark tells Python 2.7 too that the text is UTF-8.
-        files = {**program.files, **{name: codecs.BOM_UTF8 + text.encode() for name, text in others.items()}}
-        return Source(entry | others, files, request)
+        return Source(texts, program.files, request)
 
     def _compilable(self, text: str) -> str:
         return text
@@ -95,13 +98,11 @@ class Python3(Runtime):
 
     def names_used(self, program: Program, function: str, skipped: Sequence[str] = ()) -> Uses:
         source = self.prepare(program)
-        module, entry = source.request["module"], source.request["chunks"]
-        others = source.texts.keys() - dict(entry).keys()
-        modules = {_module_name(name): [(name, self._compilable(source.texts[name]))] for name in others}
+        own = {path: each for path, each in source.request["modules"].items() if path not in program.provided}
+        request = source.request | {"modules": own, "function": function, "skipped": list(skipped)}
         # In the student's interpreter, which alone knows its syntax; none of their code runs.
         with Worker(self, source, Limits()) as worker:
-            request = {"modules": modules | {module: entry}, "module": module, "function": function}
-            return worker.scan(request | {"skipped": list(skipped)}, program.entry)
+            return worker.scan(request, program.entry)
 
     def body(self, text: str) -> list[str]:
         code = pkgutil.get_data("grader.languages.python", _BODY_READER) or b""
@@ -116,17 +117,16 @@ class Python3(Runtime):
         if reason := why_unreadable(source.texts.values()):
             return dataclasses.replace(fault, review=reason)
         fault = errors.explain(fault, self.packages, self.interpreter)
-        if self.name == Python3.name and errors.is_typical_of_python2(fault):
-            return dataclasses.replace(fault, hint=errors.PYTHON2_HINT, review=errors.PYTHON2_REVIEW)
-        return fault
+        return versions.explain(fault, source.texts, self.installation.version)
 
     def close(self) -> None:
         while self._servers:
             self._servers.popitem()[1].close()
 
 
-def _module_name(file: str) -> str:
-    return file.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
+def _as_exported(path: str, chunks: dict[str, str]) -> dict[str, str]:
+    """A script may have been a notebook, and still hold its magics."""
+    return {name: plain_script(text) if name == path else text for name, text in chunks.items()}
 
 
 class Python2(Python3):

@@ -1,11 +1,14 @@
-"""Keeps ordinary uses of the standard library working within the limits and the confinement."""
+"""Keeps ordinary uses of libraries working with no screen and no other process, and within the limits."""
 
 import errno
+import importlib
 import multiprocessing
 import os
 import shutil
 import sys
 import threading
+
+from grader.workers.python.guest import old_numpy
 
 MYPY = False
 if MYPY:
@@ -14,13 +17,20 @@ if MYPY:
 if os.name == "posix":
     import resource
 
+_POOL = "a thread stood in for its pool of processes"
+
 _threads = {}  # type: dict[str, int]
+stood_in = set()  # type: set[str]
+"""What has been done in another way than the code asked for, which might explain a wrong result."""
 _start_thread = threading.Thread.start
 
 
 def adapt():
     # type: () -> None
     """Called once, before forking, so that no child pays for it."""
+    multiprocessing.Pool = _pool
+    if sys.version_info[0] > 2:
+        vars(multiprocessing)["context"].BaseContext.Pool = staticmethod(_pool)
     if not sys.platform.startswith("linux"):
         return
     threading.Thread.start = _start_with_room  # type: ignore[assignment]
@@ -31,6 +41,61 @@ def adapt():
         # ThreadPool wants a lock in /dev/shm, though there can be no other process to share it with.
         context = vars(multiprocessing)["context"].BaseContext
         context.Lock = _if_refused(context.Lock, lambda _: threading.Lock())
+
+
+def adapt_imported(name, names, namespace):
+    # type: (str, Any, dict[str, Any]) -> None
+    """Called after each of the student's own imports, since these libraries are loaded only if someone asks."""
+    for loaded in [each for each in _WAITING if each in sys.modules]:
+        _WAITING.pop(loaded)(sys.modules[loaded])
+    if name in ("numpy", "pylab") and "*" in names:
+        old_numpy.add_to(namespace)
+
+
+def _use_no_window(matplotlib):
+    # type: (Any) -> None
+    matplotlib.use = _do_nothing
+
+
+def _draw_in_no_window(pyplot):
+    # type: (Any) -> None
+    switch = pyplot.switch_backend
+    pyplot.switch_backend = lambda _backend: switch("Agg")
+    pyplot.pause = pyplot.waitforbuttonpress = _do_nothing
+
+
+def _use_text_bars(module):
+    # type: (Any) -> None
+    """A notebook's bars need its widgets."""
+    plain = sys.modules["tqdm"]
+    module.tqdm = module.tqdm_notebook = plain.tqdm
+    module.trange = module.tnrange = plain.trange
+
+
+def _use_thread_executor(futures):
+    # type: (Any) -> None
+    def executor(max_workers=None, mp_context=None, initializer=None, initargs=(), **_):
+        # type: (Any, Any, Any, Any, **Any) -> Any
+        stood_in.add(_POOL)
+        return futures.ThreadPoolExecutor(1, initializer=initializer, initargs=initargs)
+
+    futures.ProcessPoolExecutor = executor
+
+
+def _pool(processes=None, initializer=None, initargs=(), *_, **__):
+    # type: (Any, Any, Any, *Any, **Any) -> Any
+    """One thread, so that the tasks run in order and marks repeat."""
+    stood_in.add(_POOL)
+    return importlib.import_module("multiprocessing.pool").ThreadPool(1, initializer, initargs)
+
+
+_WAITING = {
+    "matplotlib": _use_no_window,
+    "matplotlib.pyplot": _draw_in_no_window,
+    "tqdm": _use_text_bars,
+    "tqdm.notebook": _use_text_bars,
+    "concurrent.futures": _use_thread_executor,
+}  # type: dict[str, Callable[[Any], None]]
 
 
 def limit_threads(most, stack_bytes):

@@ -13,7 +13,7 @@ import numpy as np
 
 from grader.confinement.confine import confine, die_with_parent
 from grader.values import wire
-from grader.workers.python.guest import libraries
+from grader.workers.python.guest import libraries, rehearsal
 from grader.workers.python.guest.channel import Channel
 from grader.workers.python.guest.session import Session, warm_up
 
@@ -72,6 +72,8 @@ def _serve(channel):
     confine(policy)
     # Python searches these when it words an ImportError, and fails on one that is out of reach.
     sys.path[:] = filter(_can_open, sys.path)
+    if policy["rehearse"]:
+        rehearsal.install(policy["folder"], policy["folders"])
     libraries.limit_threads(policy["threads"], policy["stack_bytes"])
     channel.send("confined")
     Session(channel).serve()

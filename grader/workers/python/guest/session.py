@@ -2,7 +2,6 @@
 
 import importlib
 import os
-import re
 import sys
 import traceback
 import types
@@ -10,11 +9,15 @@ import warnings
 
 import numpy as np
 
-from grader.languages.python import definitions, scan
+from grader.languages.python import scan, statements, survey
 from grader.values import objects, wire
-from grader.workers.python.guest import seeds
+from grader.workers.python.guest import libraries, old_numpy, seeds, standins
 from grader.workers.python.guest.channel import Channel
 from grader.workers.python.guest.console import Console
+from grader.workers.python.guest.imports import Importer
+from grader.workers.python.guest.loader import Loader
+from grader.workers.python.guest.paths import Paths
+from grader.workers.python.guest.project import Project, module_name
 
 MYPY = False
 if MYPY:
@@ -34,11 +37,15 @@ class Session(object):
         self.program = {}  # type: dict[str, Any]
         self.module = types.ModuleType("student")
         self.functions = {}  # type: dict[str, Any]
-        self.stdout, self.stderr = Console(self, True), Console(self, False)
+        self.loader = Loader({"way": "whole", "stopped": []}, self._announce)
+        self.stdout, self.stderr = Console(self, 1), Console(self, 2)
+        self._is_loading = False
+        self._doubts = []  # type: list[dict[str, Any]]
 
     def serve(self):
         # type: () -> None
-        sys.stdout, sys.stderr = self.stdout, self.stderr
+        vars(sys).update(dict.fromkeys(["stdout", "__stdout__"], self.stdout.stream()))
+        vars(sys).update(dict.fromkeys(["stderr", "__stderr__"], self.stderr.stream()))
         while True:
             operation, request = self.receive()
             getattr(self, operation)(request)
@@ -49,56 +56,87 @@ class Session(object):
 
     def scan(self, request):
         # type: (dict[str, Any]) -> None
-        arguments = [request["modules"], request["module"], request["function"], request["skipped"]]
-        self.attempt(scan.names_used, arguments)
+        modules = {module_name(path): chunks for path, chunks in request["modules"].items()}
+        project = Project(self.folder, [], self._run)
+        self.attempt(scan.names_used, [modules, module_name(request["entry"]), request, project.is_library])
 
     def survey(self, request):
         # type: (dict[str, Any]) -> None
-        self.attempt(lambda: dict(self_contained=True, has_analysis=False, definitions=[], moments=[]), [])
+        chunks = request["modules"][request["entry"]]
+        self.attempt(lambda: survey.survey(statements.parse(chunks, {}), request["function"]), [])
 
     def load(self, program):
         # type: (dict[str, Any]) -> None
         self.program, self.output_limit = program, program["output_limit"]
-        sys.path.insert(0, self.folder[:-1])
-        sys.argv = [program["module"]]
+        self.loader = Loader(program, self._announce)
+        self.project = Project(self.folder, list(program["modules"]), self._run)
+        self.project.install()
+        Importer(self.project).install()
+        old_numpy.install(self.project.owns)
+        if self.loader.goes_on:
+            Paths(self.folder).install()
+        sys.argv = [program["entry"]]
         seeds.reseed(program["seed"], False)
+        self._is_loading = True
         self.attempt(self._load, [])
+        self._is_loading = False
 
     def _load(self):
         # type: () -> None
-        name, script = self.program["module"], self.program["variables"] is not None
-        self.module = types.ModuleType("__main__" if script else name)
-        namespace = vars(self.module)
-        namespace.update(self.program["variables"] or {}, __file__=self.folder + name + ".py")
-        sys.modules.setdefault(name, self.module)
-        for provided in self.program["provided"] if self.program["share_provided"] else []:
-            own = [
-                (k, v) for k, v in vars(importlib.import_module(provided)).items() if _defined_in(v, provided)
-            ]
-            namespace.update(own)
-        for question, module, function in self.program["ask"]:
-            if module != name:
-                setattr(_import_or_blank(module), function, self._asker(question))
-        if self.program["way"] == "definitions":
-            definitions.load(self.program["chunks"], self.program["functions"], namespace)
-        else:
-            for file, source in self.program["chunks"]:
-                exec(compile(source, file, "exec", dont_inherit=True), namespace)
-        for question, module, function in self.program["ask"]:
-            if module == name:
-                namespace[function] = self._asker(question)
+        self.module = self.project.load(module_name(self.program["entry"]))
+        for question, path, function in self.program["ask"]:
+            if path not in self.program["modules"]:  # not handed in, but the code may import it
+                name = module_name(path)
+                setattr(sys.modules.setdefault(name, types.ModuleType(name)), function, self._asker(question))
+
+    def _run(self, path, module):
+        # type: (str, types.ModuleType) -> None
+        """Fills in one of the student's modules, or one that was provided."""
+        namespace = vars(module)
+        asked = {name: self._asker(question) for question, at, name in self.program["ask"] if at == path}
+        for name, value in standins.NOTEBOOK_NAMES.items():
+            if name not in self.program["functions"]:
+                namespace.setdefault(name, value)
+        try:
+            if path == self.program["entry"]:
+                self._run_entry(namespace)
+            else:
+                self.loader.run_module(self.program["modules"][path], namespace)
+        except BaseException:
+            if not asked or path == self.program["entry"]:  # else the grader answers for what it lacks
+                raise
+        namespace.update(asked)
+
+    def _run_entry(self, namespace):
+        # type: (dict[str, Any]) -> None
+        if self.program["variables"] is not None or self.program["way"] == "past failures":
+            sys.modules["__main__"] = sys.modules.get(namespace["__name__"], sys.modules["__main__"])
+            namespace.update(self.program["variables"] or {}, __name__="__main__")
+        for provided in self.program["shared"]:
+            everything = vars(self.project.load(module_name(provided)))
+            namespace.update(
+                {name: value for name, value in everything.items() if _defined_in(value, everything)}
+            )
+        self.loader.run_entry(self.program["modules"][self.program["entry"]], namespace)
+
+    def _announce(self, file, line):
+        # type: (str, int) -> None
+        if self._is_loading:
+            self.stdout.size = min(self.stdout.size, 1)  # each step may print as much as a call
+            self.stderr.size = 0
+            self.channel.send(("step", (file, line), None))
 
     def call(self, request):
         # type: (dict[str, Any]) -> None
-        function = vars(self.module).get(request["function"])
+        namespace = vars(self.module)
+        function = namespace.get(request["function"])
         if not callable(function):
-            names = [
-                name for name, value in vars(self.module).items() if _defined_in(value, self.module.__name__)
-            ]
-            fault = definitions.failure(vars(self.module), request["function"])
+            names = [name for name, value in namespace.items() if _defined_in(value, namespace)]
+            fault = None if request["function"] in namespace else self.loader.failure_of(request["function"])
             missing = {"kind": "missing", "message": " ".join(names), "trace": []}
             self.channel.send(("error", dict(self._fault(*fault), kind="load") if fault else missing, None))
             return
+        self._doubts = [self._fault(*failure) for failure in self.loader.failures_behind(request["function"])]
         for number, arguments in enumerate(request["calls"]):
             if request["seeds"]:
                 seeds.reseed(request["seeds"][number], request["salt"])
@@ -108,26 +146,36 @@ class Session(object):
         # type: (Callable[..., Any], list[Any], bool) -> None
         try:
             # Encoding may run the student's code too: a generator's, say.
-            reply = _VALUE_REPLY + wire.encode(function(*arguments), objects.simplify)
+            reply = _VALUE_REPLY + wire.encode(function(*arguments), _simplify_result)
         except BaseException:
-            reply = _ERROR_REPLY + wire.encode(self._fault(*sys.exc_info()[1:]))
+            reply = _ERROR_REPLY + wire.encode(self._fault(*self.loader.root_of(*sys.exc_info()[1:])))
+        if sys.stdout is not sys.__stdout__:
+            _flush(sys.stdout)  # the program's own wrapper may have a buffer
         extras = None
-        if self.stdout.size or echo:
-            extras = {"printed": self.stdout.text, "printers": sorted(self.stdout.printers)[:200]}
+        if self.stdout.size or echo or self._doubts or libraries.stood_in:
+            extras = self._extras()
             if echo:
                 extras["arguments"] = arguments
-            self.stdout.clear()
         self.stderr.size = 0
         self.channel.write(reply + wire.encode(extras, self._simplify))
 
+    def _extras(self):
+        # type: () -> dict[str, Any]
+        stood_in = [
+            {"kind": "error", "message": "StandIn: " + what, "trace": []} for what in libraries.stood_in
+        ]
+        extras = {
+            "printed": self.stdout.kept.decode("utf-8", "replace"),
+            "printers": sorted(self.stdout.printers)[:200],
+            "doubts": self._doubts + stood_in,
+        }
+        self.stdout.clear()
+        self._doubts = []
+        libraries.stood_in.clear()
+        return extras
+
     def _fault(self, error, stack):
         # type: (Any, Any) -> dict[str, Any]
-        # With definitions only, a missing name is explained by the statement that should have set it.
-        undefined = (
-            re.search(r"name '(\w+)' is not defined", str(error)) if type(error) is NameError else None
-        )
-        if undefined:
-            error, stack = definitions.failure(vars(self.module), undefined.group(1)) or (error, stack)
         frames = []
         while stack:
             frames.append((stack.tb_frame.f_code.co_filename, stack.tb_lineno, stack.tb_frame.f_code.co_name))
@@ -136,7 +184,7 @@ class Session(object):
             frames.append((error.filename or "", error.lineno or 1, ""))
             message = "%s: %s" % (type(error).__name__, error.msg)
         else:
-            message = _in_words(error)
+            message = _in_words(error).replace(Loader.__module__ + ".", "")
         trace = [(self.file_of(file), line or 1, name) for file, line, name in frames if self.file_of(file)]
         kind = "memory" if isinstance(error, MemoryError) else "error"
         return {"kind": kind, "message": message[:2000], "trace": trace[-_KEPT_FRAMES:]}
@@ -151,9 +199,9 @@ class Session(object):
         # type: (str) -> Any
         if name not in self.functions:
             module, _, function = name.rpartition(".")
-            for candidate in [module] if module else self.program["provided"]:
-                if hasattr(importlib.import_module(candidate), function):
-                    self.functions[name] = getattr(sys.modules[candidate], function)
+            for candidate in [module] if module else map(module_name, self.program["provided"]):
+                if hasattr(self.project.load(candidate), function):
+                    self.functions[name] = getattr(self.project.load(candidate), function)
                     break
         return self.functions[name]
 
@@ -191,17 +239,24 @@ def _in_words(error):
         return "%s: %s" % (type(error).__name__, error)
 
 
-def _defined_in(value, module):
-    # type: (Any, str) -> bool
-    return isinstance(value, types.FunctionType) and value.__module__ == module
+def _defined_in(value, namespace):
+    # type: (Any, dict[str, Any]) -> bool
+    return isinstance(value, types.FunctionType) and value.__module__ == namespace["__name__"]
 
 
-def _import_or_blank(name):
-    # type: (str) -> types.ModuleType
+def _simplify_result(value):
+    # type: (Any) -> Any
+    if isinstance(value, standins.StandIn):
+        return list(value)  # which names the absent package, unless it is a progress bar
+    return objects.simplify(value)
+
+
+def _flush(stream):
+    # type: (Any) -> None
     try:
-        return importlib.import_module(name)
-    except BaseException:
-        return sys.modules.setdefault(name, types.ModuleType(name))
+        stream.flush()
+    except Exception:
+        return
 
 
 def warm_up():
