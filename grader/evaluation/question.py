@@ -58,11 +58,12 @@ def _with_other_ways(
             return [trial]
         if trial.is_right:
             furthest.flag(way.flag)
-        elif way.flag:
+        elif way.must_be_right:
             continue
         elif furthest.is_blocked and trial.gets_further_than(furthest):
             furthest = trial
         elif trial.may_earn_more_than(furthest):
+            trial.flag(way.flag)
             rivals.append(trial)
         elif furthest.is_blocked and trial.ran_out_of_time:
             furthest.flag(f"it might be right with {way.words}, but that takes too long")
@@ -81,7 +82,7 @@ def _say_which_way(trial: Trial, way: OtherWay, usual: Trial) -> None:
         run.way = note_on(way, obstacle)
         run.loaded_usually = any(each.loaded or each.verdict == "ungraded" for each in usual.runs)
         run.printing = list(dict.fromkeys([*printed, *run.printing]))
-    if trial.is_right and way.flag:
+    if trial.is_right:
         trial.flag(way.flag)
 
 
@@ -95,7 +96,7 @@ def _captured(work: Work, name: str) -> Run:
         for way in other_ways(work.program_for(name), host, question.function, is_blocked=True):
             with contextlib.closing(work.host_for(name, way.loading)) as other_host:
                 other = task.perform(other_host, batch)[0]
-            if not way.flag and not _blocks(other.fault):
+            if not way.must_be_right and not _blocks(other.fault):
                 outcome = other
                 break
     parts = [outcome.printed.strip()]

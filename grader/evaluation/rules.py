@@ -45,7 +45,8 @@ def annotate(runs: Sequence[Run], work: Work, name: str) -> None:
                 failure.hints.append(f"Line {place.line} uses the toolbox function {toolbox}.")
     for run in runs:
         _excuse_starter_lines(run, work.grading.assignment)
-        if run.verdict in ("timeout", "memory") or not run.loaded:
+        has_loaded = run.loaded and (run.loaded_usually or run.verdict == "correct")
+        if run.verdict in ("timeout", "memory") or not has_loaded:
             run.review += _large_code(host.source)
 
 

@@ -64,7 +64,7 @@ class Trial:
 
     def flag(self, reason: str) -> None:
         for run in self.runs:
-            if reason not in run.review:
+            if reason and reason not in run.review:
                 run.review.append(reason)
 
 

@@ -23,8 +23,11 @@ class OtherWay:
     words: str
     """Completes "Graded with ..." for the student."""
     flag: str = ""
-    """It takes another definition of the function, so it matters only if that is right. A person is then told."""
+    """For a person, if it earns more: it may take another definition of the function than the last."""
+    must_be_right: bool = False
+    """Part credit is not enough, or a student could gain by leaving every attempt in the file."""
     counts: bool = True
+    """If not, that it is right is only flagged."""
 
 
 def other_ways(program: Program, host: Host, function: str, is_blocked: bool) -> Iterator[OtherWay]:
@@ -43,7 +46,7 @@ def other_ways(program: Program, host: Host, function: str, is_blocked: bool) ->
     order = order_of_running(program.entry, decode(program.files[program.entry])) if may_differ else ()
     if order:
         words = "the cells in the order in which they were last run"
-        flag = _defined_twice(function, survey, f"It is right with {words}.")
+        flag = _defined_twice(function, survey, f"It does better with {words}.")
         yield OtherWay(dataclasses.replace(definitions, order=order), words, flag)
     yield from _earlier_definitions(program, host, function, survey)
     if may_differ and survey.has_analysis and (is_blocked or usual.way is not Way.WHOLE):
@@ -58,9 +61,8 @@ def _earlier_definitions(program: Program, host: Host, function: str, survey: Su
         outcome = "the last was graded" if is_script else "was graded"
         flag = _defined_twice(function, survey, f"The one at {_place(place)} is right, and {outcome}.")
         loading = Loading(Way.DEFINITIONS, (function,), place)
-        yield OtherWay(
-            loading, f"the definition at {_place(place)}, and not a later one", flag, not is_script
-        )
+        words = f"the definition at {_place(place)}, and not a later one"
+        yield OtherWay(loading, words, flag, must_be_right=True, counts=not is_script)
 
 
 def _defined_twice(function: str, survey: Survey, finding: str) -> str:

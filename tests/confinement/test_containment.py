@@ -95,7 +95,7 @@ def forbidden(course, port):
         "rubric": f"open({str(course.rubric)!r})",
         "suite": f"open({str(course.out / 'suite/double.suite')!r})",
         "classmate": f"open({str(course.submissions / 'reference.zip')!r})",
-        "write": f"open({str(victim)!r}, 'a')",
+        "write": f"os.open({str(victim)!r}, os.O_WRONLY)",
         "truncate": f"os.open({str(victim)!r}, os.O_RDONLY | os.O_TRUNC)",
         "chmod": f"os.chmod({str(victim)!r}, 0)",
         "delete": f"os.unlink({str(victim)!r})",

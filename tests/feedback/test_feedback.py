@@ -107,13 +107,20 @@ def test_the_first_wrong_step_of_a_trajectory_is_named(course):
 
 
 @pytest.mark.parametrize(
-    "line", ["print 'hello'", "range(len(X) / 2)", "np.Inf", "xrange(3)", "np.max([-0.99, X[0]])"]
+    ("line", "cause"),
+    [
+        ("print 'hello'", "Python 2"),
+        ("range(len(X) / 2)", "Python 2"),
+        ("xrange(3)", "Python 2"),
+        ("np.max([-0.99, X[0]])", "An older NumPy"),
+        ("X.ptp()", "An older NumPy"),
+    ],
 )
-def test_python_2_code_is_named_and_flagged(course, line):
+def test_code_for_another_version_is_named_and_flagged(course, line, cause):
     course.set(RUBRIC, {"stats.py": REFERENCE})
     course.submit("a", {"stats.py": solution("s, b", line)})
     student = course.grade()["a"]
-    assert student["needs_review"] and "Python 2" in student["questions"]["stats"]["feedback"]
+    assert student["needs_review"] and cause in student["questions"]["stats"]["feedback"]
 
 
 def test_control_characters_stay_text(course):

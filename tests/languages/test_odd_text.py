@@ -117,7 +117,9 @@ def test_an_excerpt_far_down_a_file_has_its_own_lines():
 
 def test_code_too_large_to_load_is_flagged_with_the_cause(course):
     course.set(RUBRIC + "    limits: {memory: 100}", {"hw.py": TWICE})
-    course.submit("pasted", {"hw.py": "data = [" + "1, " * 1_000_000 + "]\n" + TWICE + "twice.data = data"})
+    course.submit(
+        "pasted", {"hw.py": "data = [" + "1, " * 1_000_000 + "]\n" + "twice = lambda x: 2 * x * data[0]"}
+    )
     assert "too large to load" in course.grade()["pasted"]["review"][0]
 
 

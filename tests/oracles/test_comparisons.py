@@ -270,8 +270,8 @@ def test_a_promised_package_that_is_absent_is_our_fault(course):
         "packages: {python3: [promised]}\nquestions: {f: {points: 1, returns: int}}",
         {"f.py": "def f(): return 1"},
     )
-    course.submit("ours", {"f.py": "import promised\ndef f(): return 1"})
-    course.submit("theirs", {"f.py": "import unheard_of\ndef f(): return 1"})
+    course.submit("ours", {"f.py": "import promised\ndef f(): return promised.ONE"})
+    course.submit("theirs", {"f.py": "import unheard_of\ndef f(): return unheard_of.ONE"})
     graded = course.grade()
     assert [(s["score"], s["questions"]["f"]["verdict"], s["needs_review"]) for s in graded.values()] == [
         (None, "ungraded", True),

@@ -32,7 +32,7 @@ def _parse(file, source, above, failures):
         if len(pieces) > 1:
             return [node for line, piece in pieces for node in _parse(file, piece, above + line, failures)]
         line = above + (getattr(error, "lineno", None) or 1)
-        reason = SyntaxError(getattr(error, "msg", str(error)), (file, line, 1, ""))
+        reason = SyntaxError(getattr(error, "msg", repr(error)), (file, line, 1, ""))
         failures.update(dict.fromkeys(_DEFINED.findall(source), (reason, None)))
         return []
 
