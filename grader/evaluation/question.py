@@ -14,7 +14,7 @@ from grader.suite.model import Case
 from grader.tasks.catalogue import task_type
 from grader.tasks.task import Terms
 from grader.workers.budget import Budget
-from grader.workers.runtime import Cause, Fault
+from grader.workers.runtime import Cause
 
 _MOST_CAPTURED = 4000
 
@@ -51,7 +51,7 @@ def _with_other_ways(
     budget = Budget(question.limits.total_cpu)
     furthest = usual
     rivals = []
-    for way in other_ways(work.program_for(name), work.host_for(name), question.function, usual.is_blocked):
+    for way in other_ways(work.program_for(name), work.host_for(name), question.function, usual.faults):
         trial = hold_trial(work, name, way.loading, earlier, budget, stack)
         _say_which_way(trial, way, usual)
         if trial.is_right and way.counts:
@@ -65,7 +65,7 @@ def _with_other_ways(
         elif trial.may_earn_more_than(furthest):
             trial.flag(way.flag)
             rivals.append(trial)
-        elif furthest.is_blocked and trial.ran_out_of_time:
+        elif trial.ran_out_of_time:
             furthest.flag(f"it might be right with {way.words}, but that takes too long")
     for fault in usual.faults:
         if fault.cause is Cause.VERSION:  # which may be why it is wrong in any way of loading
@@ -75,11 +75,9 @@ def _with_other_ways(
 
 def _say_which_way(trial: Trial, way: OtherWay, usual: Trial) -> None:
     obstacle = next((fault for fault in usual.faults if fault.loading), None)
-    if obstacle and any(fault.message == obstacle.message for fault in trial.faults):
-        obstacle = None  # its feedback says so already
     printed = [place for run in usual.runs for place in run.printing]
     for run in trial.runs:
-        run.way = note_on(way, obstacle)
+        run.way = "" if trial.is_blocked else note_on(way, obstacle)
         run.loaded_usually = any(each.loaded or each.verdict == "ungraded" for each in usual.runs)
         run.printing = list(dict.fromkeys([*printed, *run.printing]))
     if trial.is_right:
@@ -92,11 +90,11 @@ def _captured(work: Work, name: str) -> Run:
     task = task_type(question)(question, host.runtime, Terms(question.limits))
     batch = task.batch([Case({})])
     outcome = task.perform(host, batch)[0]
-    if _blocks(outcome.fault):
-        for way in other_ways(work.program_for(name), host, question.function, is_blocked=True):
+    if outcome.fault and outcome.fault.blocks:
+        for way in other_ways(work.program_for(name), host, question.function, [outcome.fault]):
             with contextlib.closing(work.host_for(name, way.loading)) as other_host:
                 other = task.perform(other_host, batch)[0]
-            if not way.must_be_right and not _blocks(other.fault):
+            if not way.must_be_right and not (other.fault and other.fault.blocks):
                 outcome = other
                 break
     parts = [outcome.printed.strip()]
@@ -105,7 +103,3 @@ def _captured(work: Work, name: str) -> Run:
     if outcome.fault:
         parts.append(f"[{outcome.fault.message}]")
     return Run("manual", printing=list(outcome.printers), captured="\n".join(parts).strip()[:_MOST_CAPTURED])
-
-
-def _blocks(fault: Fault | None) -> bool:
-    return fault is not None and fault.blocks

@@ -4,7 +4,7 @@ Passing the suite is proof, so any of them may count.
 """
 
 import dataclasses
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from grader.files import decode
@@ -30,15 +30,18 @@ class OtherWay:
     """If not, that it is right is only flagged."""
 
 
-def other_ways(program: Program, host: Host, function: str, is_blocked: bool) -> Iterator[OtherWay]:
-    """From the cheapest to the dearest. `is_blocked` means that something around the function made it fail."""
+def other_ways(program: Program, host: Host, function: str, faults: Sequence[Fault]) -> Iterator[OtherWay]:
+    """From the cheapest to the dearest. The `faults` are those of the usual way."""
     if not any(function in text for text in host.source.texts.values()):
         return
     survey = host.survey(function)
     usual = program.loading
     definitions = Loading(Way.DEFINITIONS, usual.functions)
+    is_blocked = any(fault.blocks for fault in faults)
     may_differ = is_blocked or not survey.self_contained
-    if may_differ and usual.way is Way.WHOLE and (is_blocked or survey.has_analysis):
+    # The analysis may have spoiled something that no name shows, such as a stream or a library's settings.
+    may_be_spoiled = may_differ or any(fault.verdict == "error" for fault in faults)
+    if usual.way is Way.WHOLE and (is_blocked or (may_be_spoiled and survey.has_analysis)):
         yield OtherWay(definitions, "only the definitions loaded, and not the rest of the file")
     for moment in survey.moments:
         until = Loading(Way.DEFINITIONS, (function,), moment)

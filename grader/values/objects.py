@@ -51,6 +51,8 @@ def simplify(value):
         return _listed(value)
     if isinstance(value, _ABSTRACT.Mapping):
         return dict(value)
+    if hasattr(type(value), "__array__"):
+        return np.asarray(value)
     return Unknown(type(value).__name__)
 
 

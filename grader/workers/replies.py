@@ -53,6 +53,10 @@ class Replies:
             names = {name.lower(): name for name in message.split()[:500]}
             near = difflib.get_close_matches(function.lower(), names, 1, 0.88 if len(function) > 8 else 0.75)
             hint = f"There is a function named {names[near[0]]}. Check the spelling." if near else ""
+            if not hint and self._is_nested(function):
+                hint = (
+                    "It must be defined at the top level of the file, and not inside a class or a function."
+                )
             return Fault("missing", f"there is no function named {function}", fatal=True, hint=hint)
         if kind in ("memory", "output"):
             if kind == "memory":
@@ -60,6 +64,18 @@ class Replies:
             return Fault("error", f"printed more than {limits.output:g} MB in one call", trace, True)
         fault = Fault("error", message, trace, fatal=kind == "load", loading=kind == "load")
         return self._runtime.explain(fault, self._source)
+
+    def _is_nested(self, function: str) -> bool:
+        """Whether some indented line defines it."""
+        language = self._runtime.language
+        for text in self._source.texts.values():
+            for line in text.split("\n"):
+                is_inner = line[:1].isspace() and not line.lstrip().startswith(language.syntax.comment)
+                if is_inner and function.encode() in language.definition.findall(
+                    line.encode(errors="replace")
+                ):
+                    return True
+        return False
 
     def places(self, frames: Any) -> list[Place]:
         """Those of a worker's (file, line, function) triples that lie in the student's code."""

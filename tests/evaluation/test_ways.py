@@ -61,6 +61,29 @@ def test_statements_that_change_what_a_function_uses(course):
     assert "as they stood at hw.ipynb, cell 3, line 2" in feedback(students["set_below"])
 
 
+def test_what_the_rest_of_the_file_spoils_or_provides(course):
+    students = graded(
+        course,
+        closed_output="import sys\nwith open('log', 'w') as sys.stdout:\n    pass\ndouble = lambda x: print(x) or 2 * x",
+        guarded_imports="try:\n    import absent\n    import math\nexcept ImportError:\n    exit()\n"
+        "double = lambda x: math.ldexp(x, 1)",
+        circular={
+            "hw.py": "import mine\nK = 2\ndouble = lambda x: mine.K * x",
+            "mine.py": "from hw import K",
+        },
+        standard_folder={"code/hw.py": "from code.Mine import double", "code/mine.py": RIGHT},
+        indented="  def double(x):\n  \xa0 \xa0 return 2 * x".encode(),
+    )
+    assert scores(students) == dict.fromkeys(students, 4)
+
+
+def test_a_way_that_takes_too_long_is_flagged(course):
+    slow = ["import time", *["time.sleep(0.3)"] * 9]
+    work = notebook("T = []", "(lambda t: t.append(2))(T)", *slow, "def double(x):\n    return T[0] * x")
+    students = graded(course, RUBRIC.replace("total_cpu: 10", "total_cpu: 1"), sample=work)
+    assert "might be right with the whole file run" in students["sample"]["review"][0]
+
+
 def test_a_second_definition_is_named_to_a_person(course):
     students = graded(course, cells=notebook(RIGHT, WRONG), script=RIGHT + WRONG, both=notebook(WRONG, WRONG))
     assert scores(students) == {"cells": 4, "script": 0, "both": 0}
@@ -72,6 +95,7 @@ def test_a_second_definition_is_named_to_a_person(course):
 def test_honest_mistakes_are_shown_and_raise_no_flag(course):
     students = graded(
         course,
+        nested="class Work:\n    def double(self, x):\n        return 2 * x",
         syntax="def double(x):\n    return 2 x",
         typo="import numpy as np\ndef double(x):\n    return np.multipy(2, x)",
         behind_a_failure=f"import absent_package\n{WRONG}input()",
@@ -79,6 +103,7 @@ def test_honest_mistakes_are_shown_and_raise_no_flag(course):
     )
     assert scores(students) == dict.fromkeys(students, 0)
     assert not any(student["review"] for student in students.values())
+    assert "at the top level" in feedback(students["nested"])
     assert "SyntaxError" in feedback(students["syntax"])
     assert "expected" in feedback(students["behind_a_failure"])
     assert "/content/t.txt" in feedback(students["absent_file"])

@@ -389,10 +389,17 @@ OF_A_RUBRIC = {
     "seed": Effect(2, inputs, None),
     "runtimes": Effect(["octave"], mark, FULL),
     "interpreters": Effect({"python3": "./absent"}, whole_run, "no python3 interpreter at"),
-    "packages": Effect({"python3": ["absent"]}, whole_run, "ungraded", trial=student("import absent")),
+    "packages": Effect(
+        {"python3": ["absent"]},
+        whole_run,
+        "ungraded",
+        trial=student("import absent\nq = lambda x, y: absent.q(x, y)"),
+    ),
     "file": Effect("q", starter, "'q.py'"),
-    "load": Effect("definitions", mark, FULL, trial=student("open('absent.csv')")),
-    "provide": Effect(["maps.py"], mark, FULL, trial=student("import maps")),
+    "load": Effect("definitions", mark, "Graded with only", trial=student("open('absent.csv')")),
+    "provide": Effect(
+        ["maps.py"], mark, FULL, trial=student("import maps\nq = lambda x, y: maps and right(x, y)")
+    ),
     "starters": Effect(["template.py"], starter, "for you to write"),
     "deductions.edge": Effect(
         0.5,

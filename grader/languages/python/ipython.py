@@ -10,6 +10,7 @@ from grader.languages.python.tokens import end_of_statement
 _CELL_MAGIC = re.compile(r"\s*%%(\w+)(.*)")
 _PYTHON_CELL_MAGICS = {"time", "timeit", "capture", "prun", "debug"}
 _INDENT = re.compile(r"[^\S\n]*")
+_PASTED_INDENT = re.compile(r"^ *\xa0[ \xa0]*", re.MULTILINE)
 _TIMED = re.compile(r"(?P<targets>(?:[\w, ]+=[ \t]*)?)%time[ \t]+")
 _MAGIC = re.compile(r"[%!?]|[\w, ]+=[ \t]*[%!]|[\w.*]+\?+[ \t]*$", re.MULTILINE)
 _MAGIC_SIGN = re.compile(r"[%!?]")
@@ -34,11 +35,7 @@ def plain_python(cell: str) -> str:
         return "\n".join(f"# {line}" for line in cell.split("\n"))
     if magic:
         cell = cell.replace("%%", "# %%", 1)
-    lines = cell.split("\n")
-    first = next((line for line in lines if line.strip()), "")
-    margin = first[: len(first) - len(first.lstrip())]  # IPython forgives a cell that is indented as a whole
-    cell = "\n".join(line.removeprefix(margin) for line in lines)
-    return _without_magics(cell) if _MAGIC_SIGN.search(cell) else cell
+    return _without_magics(_without_margin(cell))
 
 
 def written_module(code: str) -> str | None:
@@ -54,7 +51,15 @@ def plain_script(text: str) -> str:
     text = _EXPORTED_MAGIC.sub(lambda call: f"{call[1]}%{call[2] or call[3]} {call[4]}", text)
     head, *cells = text.split(f"{_COLAB_NOTE}\n")
     text = f"{_COLAB_NOTE}\n".join([head, *map(_uncommented, cells)])
-    return _without_magics(text) if _MAGIC_SIGN.search(text) else text
+    return _without_magics(_without_margin(text))
+
+
+def _without_margin(code: str) -> str:
+    """IPython forgives code that is indented as a whole. A web page turns indents into other spaces."""
+    lines = _PASTED_INDENT.sub(lambda indent: indent[0].replace("\xa0", " "), code).split("\n")
+    first = next((line for line in lines if line.strip()), "")
+    margin = first[: len(first) - len(first.lstrip())]
+    return "\n".join(line.removeprefix(margin) for line in lines)
 
 
 def _uncommented(text: str) -> str:
@@ -88,6 +93,8 @@ def _as_python(magic: str) -> str:
 
 def _without_magics(cell: str) -> str:
     """Only the start of a statement can be a magic. Elsewhere % and != are operators or text."""
+    if not _MAGIC_SIGN.search(cell):
+        return cell
     pieces = []
     start = 0
     while start < len(cell):

@@ -16,7 +16,7 @@ _LOOPS = {"For": "for", "AsyncFor": "for", "While": "while"}
 _LOOPS.update(dict.fromkeys(["ListComp", "SetComp", "DictComp", "GeneratorExp"], "for" + DOUBTFUL))
 
 
-def names_used(modules, module, request, is_library):
+def names_used(modules, module, request, is_installed):
     # type: (dict[str, list[tuple[str, str]]], str, dict[str, Any], Callable[[str], bool]) -> list[tuple[str, str, int]]
     """Each dotted name (`numpy.linalg.inv`, `sorted`, `.sort` for a method) with its file and line.
 
@@ -35,13 +35,13 @@ def names_used(modules, module, request, is_library):
             )
         for used, imported, file, line in parsed[name].uses(wanted):
             found.add((used, file, line))  # even if a file has its name, since that file may be a decoy
-            targets = _own_targets(used, modules, is_library) if imported else []
+            targets = _own_targets(used, modules, is_installed) if imported else []
             pending.extend(target for target in targets if target not in seen)
             seen.update(targets)
     return sorted(found, key=lambda use: use[::-1])
 
 
-def _own_targets(dotted, modules, is_library):
+def _own_targets(dotted, modules, is_installed):
     # type: (str, dict[str, Any], Callable[[str], bool]) -> list[tuple[str, str]]
     """The modules of the student's that an imported name may lie in, each with the name inside it.
 
@@ -55,13 +55,14 @@ def _own_targets(dotted, modules, is_library):
         if matches:
             inside = parts[length] if length < len(parts) else ""
             return [(name, inside) for name in matches]
-    if is_library(parts[0]):
+    if is_installed(parts[0]):
         return []
     targets = []
+    folded = dotted.lower().split(".")
     for name in modules:
-        last = name.rpartition(".")[2]
-        if last in parts:
-            following = parts[parts.index(last) + 1 :]
+        last = name.rpartition(".")[2].lower()
+        if last in folded:
+            following = parts[folded.index(last) + 1 :]
             targets.append((name, following[0] if following else ""))
         elif name == "__init__":
             targets.extend((name, part) for part in parts)

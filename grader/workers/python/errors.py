@@ -11,7 +11,8 @@ _ABOUT_SURROUNDINGS = re.compile(
     r"(Name|Import|ModuleNotFound|Attribute|FileNotFound|IO|OS|Permission|FloatingPoint)Error|\w*Warning|Stopped"
 )
 _REFUSED = re.compile(
-    r"PermissionError|\[Errno (1|13|-2|-3|97|101)\]|URLError|ConnectionError|Permission denied|Operation not permitted"
+    r"PermissionError|\[Errno (1|13|-2|-3|97|101)\]|URLError|ConnectionError"
+    r"|[Pp]ermission denied|Operation not permitted"
 )
 _CONFINED = "While it is graded, code may use only its own folder, with no network or other programs."
 _HINTS = {

@@ -45,6 +45,10 @@ STANDARD = {
     "context": inside(
         "assert mp.get_context('spawn').Pool(2).map(abs, [-1]) == [1]", above="import multiprocessing as mp"
     ),
+    "pool": inside(
+        "assert Pool(2).starmap(max, [(1, 2)]) == [2]", above="from multiprocessing.pool import Pool"
+    ),
+    "breakpoint": inside("breakpoint()"),
     "asyncio": inside("asyncio.run(asyncio.to_thread(abs, x))", above="import asyncio"),
     "copies": inside(
         "shutil.copytree(tempfile.mkdtemp(), 'a', dirs_exist_ok=True); shutil.copy2(__file__, 'a'); shutil.rmtree('a')",

@@ -75,7 +75,7 @@ class Importer(object):
         parts = name.split(".") if name else []
         if level <= 0:
             stand_in = standins.module(name, names)
-            if stand_in is not None or self._project.is_library(parts[0]):
+            if stand_in is not None or self._project.is_installed(parts[0]):
                 return stand_in
         found = self._by_last_names(parts)
         if names:
@@ -86,8 +86,8 @@ class Importer(object):
         # type: (list[str]) -> str | None
         """The student's module whose name ends most like this one; of equals, the nearest to the top."""
         for start in range(len(parts)):
-            ending = "." + ".".join(parts[start:])
-            matches = [name for name in self._project.paths if ("." + name).endswith(ending)]
+            ending = "." + ".".join(parts[start:]).lower()
+            matches = [name for name in self._project.paths if ("." + name.lower()).endswith(ending)]
             if matches:
                 return min(matches, key=lambda name: (name.count("."), name))
         return None

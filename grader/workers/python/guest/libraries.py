@@ -1,8 +1,7 @@
 """Keeps ordinary uses of libraries working with no screen and no other process, and within the limits."""
 
 import errno
-import importlib
-import multiprocessing
+import multiprocessing.pool
 import os
 import shutil
 import sys
@@ -28,9 +27,7 @@ _start_thread = threading.Thread.start
 def adapt():
     # type: () -> None
     """Called once, before forking, so that no child pays for it."""
-    multiprocessing.Pool = _pool
-    if sys.version_info[0] > 2:
-        vars(multiprocessing)["context"].BaseContext.Pool = staticmethod(_pool)
+    multiprocessing.pool.Pool.__new__ = staticmethod(_new_pool)  # type: ignore[assignment]
     if not sys.platform.startswith("linux"):
         return
     threading.Thread.start = _start_with_room  # type: ignore[assignment]
@@ -55,6 +52,7 @@ def adapt_imported(name, names, namespace):
 def _use_no_window(matplotlib):
     # type: (Any) -> None
     matplotlib.use = _do_nothing
+    matplotlib.rcParams.validate["text.usetex"] = lambda _: False  # LaTeX is another program
 
 
 def _draw_in_no_window(pyplot):
@@ -82,11 +80,18 @@ def _use_thread_executor(futures):
     futures.ProcessPoolExecutor = executor
 
 
-def _pool(processes=None, initializer=None, initargs=(), *_, **__):
-    # type: (Any, Any, Any, *Any, **Any) -> Any
-    """One thread, so that the tasks run in order and marks repeat."""
-    stood_in.add(_POOL)
-    return importlib.import_module("multiprocessing.pool").ThreadPool(1, initializer, initargs)
+class _PoolOfOneThread(multiprocessing.pool.ThreadPool):
+    """The tasks run in order, so that marks repeat."""
+
+    def __init__(self, processes=None, initializer=None, initargs=(), *_, **__):
+        # type: (Any, Any, Any, *Any, **Any) -> None
+        stood_in.add(_POOL)
+        multiprocessing.pool.ThreadPool.__init__(self, 1, initializer, initargs)
+
+
+def _new_pool(kind, *_, **__):
+    # type: (Any, *Any, **Any) -> Any
+    return object.__new__(_PoolOfOneThread if kind is multiprocessing.pool.Pool else kind)
 
 
 _WAITING = {

@@ -86,6 +86,12 @@ class Loader(object):
             root = self.root_of(error, stack)
             self._failed[node] = root + (_absent_name(error),)
             self._failures.update(dict.fromkeys(binds(node), root))
+            if type(node).__name__ in (
+                "Try",
+                "TryExcept",
+            ):  # one absent package must not cost the imports below it
+                inner = [(file, each) for each in vars(node)["body"] if _is_import(each)]
+                self._run_all(inner, range(len(inner)), namespace, {})
         # What it sets in passing must not replace a function or a constant.
         for name, value in before.items():
             is_lost = (
@@ -133,8 +139,13 @@ class Loader(object):
         if not self._failed:
             return []
         needed = definitions.Selection(self._entry, [function], self._request["until"]).statements
-        nodes = [node for _, node in needed if node in self._failed and not isinstance(node, IMPORTS)]
+        nodes = [node for _, node in needed if node in self._failed and not _is_import(node)]
         return [self._failed[node][:2] for node in nodes]
+
+
+def _is_import(node):
+    # type: (ast.stmt) -> bool
+    return isinstance(node, IMPORTS)
 
 
 def _absent_name(error):

@@ -24,7 +24,15 @@ _OTHERS = {
     "msort": lambda array: np.sort(array, axis=0),
 }  # type: dict[str, Any]
 
-_dropped = {}  # type: dict[str, Any]
+
+def _dropped_names():
+    # type: () -> dict[str, Any]
+    spellings = dict(pair.split(":") for pair in _RENAMED.split())
+    names = dict(_OTHERS, **{old: vars(np)[new] for old, new in spellings.items() if new in vars(np)})
+    return {name: value for name, value in names.items() if name not in vars(np)}
+
+
+_dropped = _dropped_names()
 
 
 def install(is_students):
@@ -32,9 +40,6 @@ def install(is_students):
     usual = vars(np).get("__getattr__")
     if usual is None:  # so old a NumPy has dropped nothing
         return
-    spellings = dict(pair.split(":") for pair in _RENAMED.split())
-    names = dict(_OTHERS, **{old: vars(np)[new] for old, new in spellings.items() if new in vars(np)})
-    _dropped.update({name: value for name, value in names.items() if name not in vars(np)})
 
     def attribute(name):
         # type: (str) -> Any

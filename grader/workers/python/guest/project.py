@@ -49,6 +49,11 @@ class Project(object):
             )
         return name in _STANDARD or _machinery.PathFinder.find_spec(name, self._outside()) is not None
 
+    def is_installed(self, name):
+        # type: (str) -> bool
+        """Whether it is a library outside Python's own. A student's folder may well be called `code` or `test`."""
+        return name not in _STANDARD and self.is_library(name)
+
     def shadows(self, name):
         # type: (str) -> bool
         """Whether the student has a module of this name, and Python would give another."""

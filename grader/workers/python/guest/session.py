@@ -2,6 +2,7 @@
 
 import importlib
 import os
+import re
 import sys
 import traceback
 import types
@@ -39,7 +40,7 @@ class Session(object):
         self.functions = {}  # type: dict[str, Any]
         self.loader = Loader({"way": "whole", "stopped": []}, self._announce)
         self.stdout, self.stderr = Console(self, 1), Console(self, 2)
-        self._is_loading = False
+        self._is_loading = self._has_main = False
         self._doubts = []  # type: list[dict[str, Any]]
 
     def serve(self):
@@ -58,12 +59,11 @@ class Session(object):
         # type: (dict[str, Any]) -> None
         modules = {module_name(path): chunks for path, chunks in request["modules"].items()}
         project = Project(self.folder, [], self._run)
-        self.attempt(scan.names_used, [modules, module_name(request["entry"]), request, project.is_library])
+        self.attempt(scan.names_used, [modules, module_name(request["entry"]), request, project.is_installed])
 
     def survey(self, request):
         # type: (dict[str, Any]) -> None
-        chunks = request["modules"][request["entry"]]
-        self.attempt(lambda: survey.survey(statements.parse(chunks, {}), request["function"]), [])
+        self.attempt(_survey, [request])
 
     def load(self, program):
         # type: (dict[str, Any]) -> None
@@ -98,8 +98,8 @@ class Session(object):
             if name not in self.program["functions"]:
                 namespace.setdefault(name, value)
         try:
-            if path == self.program["entry"]:
-                self._run_entry(namespace)
+            if path == self.program["entry"] and not self._has_main:
+                self._run_entry(module)
             else:
                 self.loader.run_module(self.program["modules"][path], namespace)
         except BaseException:
@@ -107,11 +107,16 @@ class Session(object):
                 raise
         namespace.update(asked)
 
-    def _run_entry(self, namespace):
-        # type: (dict[str, Any]) -> None
+    def _run_entry(self, module):
+        # type: (types.ModuleType) -> None
+        namespace = vars(module)
         if self.program["variables"] is not None or self.program["way"] == "past failures":
-            sys.modules["__main__"] = sys.modules.get(namespace["__name__"], sys.modules["__main__"])
+            # As with any script, a module that imports it gets a second copy.
+            if sys.modules.get(module.__name__) is module and "." not in module.__name__:
+                del sys.modules[module.__name__]
+            sys.modules["__main__"] = module
             namespace.update(self.program["variables"] or {}, __name__="__main__")
+            self._has_main = True
         for provided in self.program["shared"]:
             everything = vars(self.project.load(module_name(provided)))
             namespace.update(
@@ -184,7 +189,7 @@ class Session(object):
             frames.append((error.filename or "", error.lineno or 1, ""))
             message = "%s: %s" % (type(error).__name__, error.msg)
         else:
-            message = _in_words(error).replace(Loader.__module__ + ".", "")
+            message = _in_words(error).replace(Loader.__module__ + ".", "").replace(self.folder, "")
         trace = [(self.file_of(file), line or 1, name) for file, line, name in frames if self.file_of(file)]
         kind = "memory" if isinstance(error, MemoryError) else "error"
         return {"kind": kind, "message": message[:2000], "trace": trace[-_KEPT_FRAMES:]}
@@ -231,9 +236,22 @@ class Session(object):
         return ask
 
 
+def _survey(request):
+    # type: (dict[str, Any]) -> dict[str, Any]
+    others = dict(request["modules"])
+    found = survey.survey(statements.parse(others.pop(request["entry"]), {}), request["function"])
+    # Modules that import each other may load only when this one is run as a script.
+    imports_it = re.compile(r"(from|import) %s\b" % re.escape(module_name(request["entry"])))
+    if any(imports_it.search(text) for chunks in others.values() for _, text in chunks):
+        found["has_analysis"] = True
+    return found
+
+
 def _in_words(error):
     # type: (BaseException) -> str
     try:
+        if isinstance(error, ImportError):  # what Python would suggest is some other module of ours
+            return "%s: %s" % (type(error).__name__, error)
         return "".join(traceback.format_exception_only(type(error), error)).strip()
     except Exception:  # its suggestions import modules and read folders, which may be impossible by now
         return "%s: %s" % (type(error).__name__, error)

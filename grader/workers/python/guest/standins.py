@@ -1,4 +1,4 @@
-"""Stands in for absent packages that only show things: plots, progress bars, and a notebook's own tools.
+"""Stands in for absent packages that change no result: plots, progress bars, a notebook's tools, a compiler.
 
 A stand-in can be called and passed around. Using one as a value raises the ImportError that it hides, so a
 function that really needs the package fails with the true cause.
@@ -14,7 +14,7 @@ MYPY = False
 if MYPY:
     from typing import Any
 
-_PACKAGES = "matplotlib pylab mpl_toolkits seaborn plotly tqdm IPython ipywidgets google.colab"
+_PACKAGES = "matplotlib pylab mpl_toolkits seaborn plotly tqdm IPython ipywidgets google.colab numba"
 _PLOTTING = (
     "plt plot scatter hist bar imshow contour contourf semilogx semilogy loglog errorbar figure subplot subplots "
     "axis grid legend title xlabel ylabel xlim ylim xticks yticks colorbar gca gcf clf close savefig show "
@@ -143,6 +143,7 @@ _WORKING = {
         "trange": _progress_over_range,
         "tnrange": _progress_over_range,
     },
+    "numba": {"prange": range},
     "IPython": {"get_ipython": _get_ipython},
     "google.colab": {"upload": _upload},
 }  # type: dict[str, dict[str, Any]]
