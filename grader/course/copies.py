@@ -8,7 +8,11 @@ from grader import __version__
 from grader.course.parallel import meanwhile
 from grader.evaluation.grading import Grading
 from grader.files import decode, digest, digest_files
+from grader.intake.live import code_of
+from grader.intake.model import Unreadable
+from grader.intake.packed import is_code
 from grader.languages import notebooks
+from grader.languages.notebooks.form import Malformed
 from grader.marks.findings import Findings
 from grader.marks.results import Results
 from grader.similarity.reading import Document
@@ -71,9 +75,10 @@ def _given_documents(given: Mapping[str, bytes]) -> list[Document]:
     """The files that are code, read as they would be if they were handed in."""
     documents = []
     for file, data in given.items():
-        language = notebooks.language_of(file, data)
-        if language:
+        if not is_code(file) and not file.endswith(".md"):
+            continue
+        with contextlib.suppress(Malformed, Unreadable):
             # A template often has its unfinished chunks switched off, for students to switch on.
-            chunks = notebooks.chunks(file, decode(data), switched_off=True)
-            documents.append(Document(file, language, chunks))
+            by_language = notebooks.chunks_by_language(file, decode(code_of(data)), switched_off=True)
+            documents += [Document(file, language, chunks) for language, chunks in by_language.items()]
     return documents

@@ -31,6 +31,7 @@ from grader.reports.pages import Pages, code_of, write_class_pages, write_studen
 from grader.reports.terminal import announce_building
 from grader.rubric.model import Rubric
 from grader.sheet.entries import with_typed
+from grader.sheet.model import Sheet
 from grader.sheet.prefill import prefill
 from grader.sheet.read import read_sheet
 from grader.sheet.saving import contents, fingerprint
@@ -44,6 +45,8 @@ class _Student:
     known: Entries
     """What the download says about them."""
     findings: Findings | None
+    runtime: str | None
+    """The one that the marks file sets for them."""
 
 
 def grade(
@@ -66,7 +69,7 @@ def grade(
             claims.require_own_folder(out, identity)
             claims.require_own_marks(marks, out, identity, download.entries)
         ids = [entry.id for entry in download.entries]
-        read_sheet(marks, assignment.rubric, ids)  # a bad row should stop the run now, not at its end
+        sheet = read_sheet(marks, assignment.rubric, ids)  # a bad row should stop the run now, not at its end
 
         folder = stack.enter_context(open_folder(out))
         stack.callback(summary.print_kept, folder.kept.moved)  # also if the run is interrupted
@@ -80,13 +83,13 @@ def grade(
         )
         obtain_suites(grading, options.jobs, folder.suites, announce_building)
         planner = Planner(grading, options.runtime)
-        students = [_survey(entry, planner, folder, assignment.rubric) for entry in download.entries]
+        students = [_survey(entry, planner, folder, assignment.rubric, sheet) for entry in download.entries]
         waiting = [student for student in students if student.findings is None]
         _evaluate(waiting, planner, folder, grading, options, scheduler)
 
         # The file may have been made during the run, even by another assignment's.
         claims.require_own_marks(marks, out, identity, download.entries)
-        results = _mark(students, assignment, marks)
+        results = _mark(students, assignment, marks, sheet)
         claims.claim_marks(marks, identity)
         results.unplaced = download.unplaced
         results.runtimes = {name: each.installation.version for name, each in grading.runtimes.opened.items()}
@@ -118,14 +121,15 @@ def _marks_file(submissions: Path, out: Path, marks: Path | None) -> Path:
     return marks
 
 
-def _survey(entry: Entry, planner: Planner, folder: ResultsFolder, rubric: Rubric) -> _Student:
+def _survey(entry: Entry, planner: Planner, folder: ResultsFolder, rubric: Rubric, sheet: Sheet) -> _Student:
     """Also opens every runtime that the class needs, so that a missing one stops the run before it starts."""
     submission = entry.read()
     findings = folder.findings(entry.id, rubric)
-    plan = planner.plan(submission)
     timing = Timing(submission.submitted, submission.late)
     known = Entries(entry.id, submission.name, digest_files(submission.files), submission.lms, timing)
-    return _Student(entry, known, findings if findings and plan.is_met_by(findings) else None)
+    runtime = sheet.runtime(entry.id, known.attempt)
+    plan = planner.plan(submission, runtime)
+    return _Student(entry, known, findings if findings and plan.is_met_by(findings) else None, runtime)
 
 
 def _evaluate(
@@ -137,7 +141,8 @@ def _evaluate(
     scheduler: str | None,
 ) -> None:
     tasks: Tasks[_Student] = (
-        (s, (planner.plan(s.entry.read()), folder.findings(s.entry.id, grading.rubric))) for s in students
+        (s, (planner.plan(s.entry.read(), s.runtime), folder.findings(s.entry.id, grading.rubric)))
+        for s in students
     )
     done: Generator[tuple[_Student, Findings]]
     if scheduler and students:
@@ -151,7 +156,7 @@ def _evaluate(
             advance()
 
 
-def _mark(students: Sequence[_Student], assignment: Assignment, marks: Path) -> Results:
+def _mark(students: Sequence[_Student], assignment: Assignment, marks: Path, at_start: Sheet) -> Results:
     rubric = assignment.rubric
     sheet = read_sheet(marks, rubric, [student.entry.id for student in students])
     results = Results(FORMAT, assignment.name, rubric.title or assignment.name)
@@ -166,6 +171,8 @@ def _mark(students: Sequence[_Student], assignment: Assignment, marks: Path) -> 
         results.students.append(result)
     results.warnings += agreement_warnings(group_mistakes(results.students), results.students)
     results.marks_digest = prefill(marks, sheet, results.students)
+    if any(sheet.runtime(each.entry.id, each.known.attempt) != each.runtime for each in students):
+        results.marks_digest = fingerprint(at_start.source)  # a runtime was saved too late to be applied
     return results
 
 

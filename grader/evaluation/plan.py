@@ -1,17 +1,20 @@
 """What grading a submission will involve, worked out without running any of it."""
 
 import os
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from grader.evaluation.grading import Grading
 from grader.files import code_version, digest, digest_files
+from grader.intake.live import with_callable_helpers
 from grader.intake.locate import Located, locate
 from grader.intake.model import Submission
+from grader.intake.unread import find_unread
 from grader.marks.findings import Findings
 from grader.oracles.catalogue import functions_of
 from grader.rubric.keys import Affects, fingerprint
 from grader.rubric.model import Question
-from grader.workers.catalogue import runtime_class, runtime_for
+from grader.workers.catalogue import runtime_for, suffixes_for
 
 
 @dataclass(frozen=True)
@@ -44,8 +47,6 @@ class Planner:
         self._grading = grading
         self._rubric = grading.rubric
         self._runtimes = [preferred, *self._rubric.runtimes] if preferred else self._rubric.runtimes
-        suffixes = [suffix for name in self._runtimes for suffix in runtime_class(name).suffixes]
-        self._suffixes = list(dict.fromkeys(suffixes))
         self._questions = {name: each for name, each in self._rubric.questions.items() if each.runs_code}
         self._wanted: dict[str, list[str]] = {}
         for question in self._questions.values():
@@ -59,12 +60,16 @@ class Planner:
         self._question_keys = {name: self._question_key(name, each) for name, each in self._questions.items()}
         self._runtime_keys: dict[str, str] = {}
 
-    def plan(self, submission: Submission) -> Plan:
+    def plan(self, submission: Submission, runtime: str | None = None) -> Plan:
+        """`runtime` was set for this submission alone, and goes ahead of all others."""
         rules = self._rubric.submission
-        provided = self._grading.assignment.provided
-        located = locate(submission, self._wanted, self._suffixes, rules, provided, bool(self._rubric.file))
-        located.review[:0] = submission.review
-        entries = self._entries(located)
+        runtimes = [runtime, *self._runtimes] if runtime else self._runtimes
+        located = self._locate(submission, suffixes_for(runtimes))
+        entries = self._entries(located, runtimes)
+        if runtime and entries and all(entry.runtime != runtime for entry in entries.values()):
+            located.review.append(
+                f"The marks file sets the runtime {runtime}, but the work is in another language."
+            )
         shared = digest(self._assignment_key, digest_files(located.files))
         keys: dict[str, str] = {}
         for name, question in self._questions.items():
@@ -80,23 +85,27 @@ class Planner:
         )
         return Plan(located, entries, keys, rules_key)
 
-    def _entries(self, located: Located) -> dict[str, EntryFile]:
+    def _locate(self, submission: Submission, suffixes: Sequence[str]) -> Located:
+        assignment = self._grading.assignment
+        rules, is_single_file = self._rubric.submission, bool(self._rubric.file)
+        located = locate(submission, self._wanted, suffixes, rules, assignment.provided, is_single_file)
+        unread = find_unread(
+            submission.files, located, self._wanted, suffixes, assignment.handed_out.values()
+        )
+        located.absent |= unread.absent
+        located.review = [*submission.review, *unread.flags, *located.review]
+        located.files = with_callable_helpers(located.files)
+        return located
+
+    def _entries(self, located: Located, names: Sequence[str]) -> dict[str, EntryFile]:
         # Once for each file and not for each question, since a notebook must be read to tell.
-        runtimes = {
-            file: runtime_for(file, located.files[file], self._runtimes) for file in located.entries.values()
-        }
+        runtimes = {file: runtime_for(file, located.files[file], names) for file in located.entries.values()}
         entries = {}
         for name, question in self._questions.items():
             file = located.entries.get(question.module) or located.entries.get(question.function)
-            if file is None:
-                continue
-            runtime = runtimes[file]
-            if runtime:
+            # `locate` chooses only files in a language that some runtime takes.
+            if file and (runtime := runtimes[file]):
                 entries[name] = EntryFile(file, runtime)
-            else:
-                located.absent[question.module] = (
-                    f"{file} is in a language that this assignment does not take."
-                )
         return entries
 
     def _runtime_key(self, name: str) -> str:

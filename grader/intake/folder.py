@@ -10,6 +10,7 @@ from grader.intake.clutter import is_clutter
 from grader.intake.model import Member, Unreadable
 
 LINK = "is a link, and links are never followed"
+NOT_ORDINARY = "is not an ordinary file"
 
 
 def list_folder(folder: Path, most: int) -> list[Member]:
@@ -42,7 +43,7 @@ def file_member(file: Path, path: str) -> Member:
         return Member(path, 0, opener, _denied(error))
     if stat.S_ISREG(status.st_mode):
         return Member(path, status.st_size, opener)
-    return Member(path, 0, opener, LINK if stat.S_ISLNK(status.st_mode) else "is not an ordinary file")
+    return Member(path, 0, opener, LINK if stat.S_ISLNK(status.st_mode) else NOT_ORDINARY)
 
 
 def is_folder(path: Path) -> bool:

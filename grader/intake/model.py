@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import IO
 
+DAMAGED = "is damaged, perhaps by an upload that was cut short"
+
 
 class Unreadable(Exception):
     """The message completes a sentence that begins with the file's name."""
@@ -12,7 +14,7 @@ class Unreadable(Exception):
 
 @dataclass(frozen=True)
 class Member:
-    """A file in a folder or a zip, not yet read."""
+    """A file in a folder or an archive, not yet read."""
 
     path: str
     size: int
@@ -28,6 +30,14 @@ class Member:
 Listing = Callable[[], Sequence[Member]]
 
 
+def tidy_path(name: str, is_folder: bool) -> str:
+    """An archive's name for an entry, as a member's path. What leads outside stays, so as to be reported."""
+    path = "/".join(part for part in name.split("/") if part not in ("", "."))
+    if is_folder and path:
+        path += "/"
+    return f"/{path}" if name.startswith("/") else path
+
+
 @dataclass
 class Submission:
     """One student's latest attempt, unpacked in memory."""
@@ -37,7 +47,7 @@ class Submission:
     """By relative path with forward slashes; clutter is left out and the LMS's renaming undone."""
     name: str = ""
     archive: str | None = None
-    """The name that the student gave the zip, if there was one."""
+    """The name that the student gave the archive, if there was one."""
     account: str | None = None
     """The student's account, if the LMS tells us."""
     submitted: datetime | None = None

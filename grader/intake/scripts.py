@@ -6,10 +6,14 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from enum import IntEnum
-from functools import cached_property
 
-from grader.languages.catalogue import LANGUAGES, language_of_script
+from grader.intake.live import is_zipped_live_script
+from grader.intake.model import Unreadable
+from grader.intake.recognise import NotCode, recognise
+from grader.languages.catalogue import language_of_script
+from grader.languages.language import Language
 
+_NO_EXTENSION = re.compile(r"([^.]+)(?:\.txt|\.json)?", re.IGNORECASE)
 _COPY_MARK = re.compile(r"\(\d+\)|\bcopy(?: of| \d+)?\b", re.IGNORECASE)
 
 
@@ -25,9 +29,13 @@ class Likeness(IntEnum):
 class CodeFile:
     path: str
     data: bytes
+    """As a worker is given it, which for a live script is only the code."""
     stem: str
     suffix: str
-    """As the rubric's runtime spells it."""
+    """The one that its contents call for, in its usual spelling."""
+    language: Language
+    defined: Mapping[Language, set[str]]
+    """The names of the functions in it, for each language that it has code in."""
 
     @property
     def name(self) -> str:
@@ -42,32 +50,64 @@ class CodeFile:
         return self.name.lower() == (self.stem + self.suffix).lower()
 
     def defines(self, functions: Collection[str]) -> int:
-        return len(self._defined.intersection(functions))
-
-    @cached_property
-    def _defined(self) -> set[str]:
-        own = language_of_script(self.suffix)
-        code = self.data.replace(b"\0", b"")  # Enough to find ASCII names in UTF-16.
-        languages = [own] if own else LANGUAGES
-        return {name.decode() for language in languages for name in language.definition.findall(code)}
+        return len(self.defined[self.language].intersection(functions))
 
 
 def find_scripts(
     files: Mapping[str, bytes], suffixes: Sequence[str], functions: Collection[str]
 ) -> list[CodeFile]:
+    """The files of code in the languages whose scripts have one of `suffixes`, of which the first is preferred."""
+    return sort_out(files, suffixes, functions)[0]
+
+
+def sort_out(
+    files: Mapping[str, bytes], suffixes: Sequence[str], functions: Collection[str]
+) -> tuple[list[CodeFile], dict[str, str]]:
+    """The scripts, and why each other file that is named as one cannot be graded."""
+    languages = [language for language in map(language_of_script, suffixes) if language]
     spelling = {suffix.lower(): suffix for suffix in reversed(suffixes)}
     any_suffix = "|".join(map(re.escape, spelling))
     pattern = re.compile(rf"(.+?)({any_suffix}){{1,3}}(?: ?\(\d+\))?(?:\.txt|\.json)?[ .]?", re.I | re.A)
     scripts = []
+    unreadable = {}
     for path, data in files.items():
         name = path.rpartition("/")[2]
-        if match := pattern.fullmatch(name):
-            scripts.append(CodeFile(path, data, match[1], spelling[match[2].lower()]))
-        elif match := re.fullmatch(r"([^.]+)(?:\.txt)?", name, re.IGNORECASE):
-            # With no extension to go by, it is a script only if it reads like one.
-            readings = (CodeFile(path, data, match[1], s) for s in suffixes if language_of_script(s))
-            scripts += [script for script in readings if script.defines(functions)][:1]
-    return scripts
+        named = pattern.fullmatch(name)
+        match = named or _NO_EXTENSION.fullmatch(name)
+        if not match or not (named or mentions(data, functions) or is_zipped_live_script(data)):
+            continue
+        suffix = spelling[match[2].lower()] if named else languages[0].suffix
+        try:
+            code = recognise(suffix, data, languages, functions)
+        except NotCode:
+            continue
+        except Unreadable as problem:
+            if named:
+                unreadable[path] = str(problem)
+            continue
+        script = CodeFile(path, code.data, match[1], code.suffix, code.language, code.defined)
+        # With no extension to go by, it is a script only if it reads like one.
+        if named or script.defines(functions):
+            scripts.append(script)
+    return _without_reports(scripts, functions), unreadable
+
+
+def mentions(data: bytes, functions: Collection[str]) -> bool:
+    """A quick look, which spares reading a data file as code."""
+    plain = data.replace(b"\0", b"")
+    return any(function.encode() in plain for function in functions)
+
+
+def _without_reports(scripts: list[CodeFile], functions: Collection[str]) -> list[CodeFile]:
+    """`hw.qmd` is no rival of `hw.py`, if it only uses the functions that `hw.py` defines."""
+    with_work = {script.stem.casefold() for script in scripts if script.defines(functions)}
+    return [
+        script
+        for script in scripts
+        if script.suffix == script.language.suffix
+        or script.defines(functions)
+        or script.stem.casefold() not in with_work
+    ]
 
 
 @functools.lru_cache(maxsize=4096)

@@ -1,14 +1,20 @@
 """Writes the flat, rightly named zip that a student hands in."""
 
+import contextlib
 import io
 import re
 import zipfile
 from pathlib import Path, PurePosixPath
 
 from grader.errors import GraderError
+from grader.files import decode
+from grader.intake import live
 from grader.intake.locate import Located
-from grader.intake.model import Submission
+from grader.intake.model import Submission, Unreadable
+from grader.intake.packed import is_code
 from grader.intake.unpack import some
+from grader.languages.catalogue import LANGUAGES
+from grader.languages.notebooks import pinned
 from grader.reports.console import say
 from grader.rubric.model import Rubric
 from grader.suite.assignment import Assignment
@@ -28,7 +34,14 @@ def write_handin(name: Path, submission: Submission, located: Located, assignmen
     rubric = assignment.rubric
     chosen = _wanted(located, rubric)
     main = located.entries.get(rubric.file or "")
-    files = {_main_name(n, path.stem, rubric) if n == main else n: located.files[n] for n in chosen}
+    originals = _originals(submission)
+    files = {}
+    for file in chosen:
+        data = originals.get(located.files[file], located.files[file])
+        saved_as = _main_name(file, path.stem, rubric) if file == main else file
+        if live.is_zipped_live_script(data):
+            saved_as = PurePosixPath(saved_as).stem + live.SUFFIX
+        files[saved_as] = data
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
         for file, data in files.items():
@@ -44,6 +57,19 @@ def write_handin(name: Path, submission: Submission, located: Located, assignmen
         say(printable(f"Left out: {some(left, 10)}."))
     say()
     return path
+
+
+def _originals(submission: Submission) -> dict[bytes, bytes]:
+    """The student's own files, by what a worker is given in their place."""
+    originals = {}
+    for file, data in submission.files.items():
+        with contextlib.suppress(Unreadable):
+            if (code := live.code_of(data)) != data:
+                originals[code] = data
+        if is_code(file):
+            text = decode(data)
+            originals |= {pinned(text, language).encode(): data for language in LANGUAGES}
+    return originals
 
 
 def _wanted(located: Located, rubric: Rubric) -> list[str]:

@@ -1,14 +1,17 @@
 """Opens a class's submissions: an LMS's bulk download or a plain folder, zipped or not."""
 
 import itertools
+import tempfile
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from pathlib import Path
+from typing import IO
 
 from grader.errors import GraderError
-from grader.intake.archive import list_zip
+from grader.intake import limits
+from grader.intake.archive import list_archive
 from grader.intake.model import Member, Unreadable
 from grader.intake.unpack import some
 from grader.lms import plain
@@ -19,6 +22,8 @@ from grader.tables.cells import one_line
 __all__ = ["Download", "Entry", "open_download"]
 
 MOST_ENTRIES = 500_000
+MOST_UNPACKED = 4096 * limits.MEGABYTE
+"""For a download that is a compressed tar, which is unpacked into a temporary file."""
 
 
 @contextmanager
@@ -28,7 +33,7 @@ def open_download(path: Path) -> Iterator[Download]:
         raise GraderError(f"{path} does not exist. Give a folder of submissions, or the LMS's download.")
     with ExitStack() as stack:
         try:
-            download = _from_folder(path, stack) if path.is_dir() else _from_zip(path, stack)
+            download = _from_folder(path, stack) if path.is_dir() else _from_archive(path, stack)
         except (Unreadable, OSError) as problem:
             reason = f"cannot be read ({problem.strerror})" if isinstance(problem, OSError) else problem
             cure = (
@@ -43,8 +48,15 @@ def open_download(path: Path) -> Iterator[Download]:
         yield Download(_distinct(download.entries), sorted(download.unplaced))
 
 
-def _from_zip(path: Path, stack: ExitStack) -> Download:
-    items = items_in_zip(list_zip(stack.enter_context(path.open("rb")), MOST_ENTRIES))
+def _items_in(file: IO[bytes], name: str, stack: ExitStack) -> list[Item]:
+    """The stack takes the file over."""
+    stack.enter_context(file)
+    scratch = stack.enter_context(tempfile.TemporaryFile())  # noqa: SIM115 - the stack closes it
+    return items_in_zip(list_archive(file, name, MOST_ENTRIES, scratch, MOST_UNPACKED))
+
+
+def _from_archive(path: Path, stack: ExitStack) -> Download:
+    items = _items_in(path.open("rb"), path.name, stack)
     if download := _from_lms(items):
         return download
     if isinstance(wrapper := _sole(items), Folder):
@@ -60,7 +72,7 @@ def _from_folder(path: Path, stack: ExitStack) -> Download:
     if isinstance(sole, Member) and not sole.problem:
         # The download may lie there still zipped, perhaps with the gradebook beside it.
         try:
-            inside = items_in_zip(list_zip(stack.enter_context(sole.open()), MOST_ENTRIES))
+            inside = _items_in(sole.open(), sole.name, stack)
         except Unreadable, OSError:
             inside = []
         download = _from_lms(_opened(sole, inside, items))

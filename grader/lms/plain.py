@@ -1,4 +1,4 @@
-"""No LMS: a zip, a folder or a single file for each student, and any CSV as the gradebook."""
+"""No LMS: an archive, a folder or a single file for each student, and any CSV as the gradebook."""
 
 import re
 from collections.abc import Sequence
@@ -6,7 +6,8 @@ from functools import partial
 
 from grader.intake.archive import ARCHIVE_SUFFIX
 from grader.intake.clutter import is_clutter
-from grader.intake.unpack import OUTSIDE, id_of, read_file, read_folder
+from grader.intake.unpack import OUTSIDE, read_file, read_folder
+from grader.lms.companions import student_of, without_companions
 from grader.lms.items import Folder, Item
 from grader.lms.model import Column, Entry, Gradebook, Person
 from grader.tables.cells import folded
@@ -29,17 +30,22 @@ def is_paperwork(item: Item) -> bool:
 
 
 def place(items: Sequence[Item]) -> tuple[list[Entry], list[Item]]:
-    entries = []
+    work = []
     left = []
-    # Where two share an id, the first keeps it: a zip, then a folder.
+    # Where two share an id, the first keeps it: an archive, then a folder.
     for item in sorted(items, key=lambda i: (not ARCHIVE_SUFFIX.search(i.name), not isinstance(i, Folder))):
         if is_paperwork(item) or is_clutter(item.name) or OUTSIDE.search(item.name):
             left.append(item)
-        elif isinstance(item, Folder):
-            entries.append(Entry(item.name, item.name + "/", partial(read_folder, item.name, item.members)))
         else:
-            entries.append(Entry(id_of(item.name), item.name, partial(read_file, id_of(item.name), item)))
-    return entries, left
+            work.append(item)
+    return [_entry(item) for item in without_companions(work)], left
+
+
+def _entry(item: Item) -> Entry:
+    student = student_of(item)
+    if isinstance(item, Folder):
+        return Entry(student, item.name + "/", partial(read_folder, student, item.members))
+    return Entry(student, item.name, partial(read_file, student, item))
 
 
 def read_gradebook(table: CsvFile) -> Gradebook:

@@ -3,12 +3,13 @@
 import functools
 import html
 import itertools
+from pathlib import PurePosixPath
 
 lazy from pygments.lexer import Lexer
 lazy from pygments.lexers import get_lexer_by_name
 
 from grader.cpu_limit import TooSlow, cpu_limit
-from grader.languages import notebooks
+from grader.languages.catalogue import language_of_script
 from grader.workers.catalogue import runtime_class
 
 _SECONDS = 0.2
@@ -25,9 +26,8 @@ _CLASSES = {
 
 
 def language_of(file: str, runtime: str) -> str:
-    """The name of a lexer. A notebook's cell has no ending of its own, so the runtime that ran it decides."""
-    name = notebooks.file_of(file)
-    language = None if name.lower().endswith(".ipynb") else notebooks.language_of(name, b"")
+    """The name of a lexer. A cell or a chunk has no ending of its own, so the runtime that ran it decides."""
+    language = language_of_script(PurePosixPath(file).suffix)
     return (language or runtime_class(runtime or "python3").language).name
 
 

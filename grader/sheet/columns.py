@@ -13,6 +13,7 @@ HEADINGS = {
     "comment": ("comment", "comments", "feedback"),
     "details": ("details",),
     "attempt": ("attempt",),
+    "runtime": ("runtime",),
 }
 _REQUIRED = {"student", "question", "mark"}
 

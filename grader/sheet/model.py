@@ -6,7 +6,9 @@ from typing import Literal
 
 from grader.files import digest
 
-Kind = Literal["question", "penalty", "total", "extension", "submitted", "review", "comment"]
+Kind = Literal["question", "penalty", "total", "extension", "submitted", "review", "comment", "runtime"]
+RUNTIME = "the runtime"
+"""The subject of a filled cell in the `runtime` column."""
 
 
 @dataclass(frozen=True)
@@ -18,7 +20,7 @@ class TypedRow:
     kind: Kind
     subject: str
     """The question's id, the penalty's rule, or else the kind."""
-    value: float | datetime | timedelta | bool | None
+    value: float | datetime | timedelta | bool | str | None
     """None if there is only a comment."""
     comment: str = ""
     details: str = ""
@@ -60,6 +62,10 @@ class Sheet:
         """The subjects of entries for an earlier attempt. An extension holds whatever is handed in."""
         rows = [row for row in self.in_force(student, attempt) if row.is_earlier(attempt)]
         return list(dict.fromkeys(row.subject for row in rows if row.kind != "extension"))
+
+    def runtime(self, student: str, attempt: str) -> str | None:
+        row = self.marks(student, attempt).get(RUNTIME)
+        return str(row.value) if row else None
 
     def seen(self, student: str, attempt: str) -> list[str]:
         """The details of the flags that were looked at for the present attempt."""

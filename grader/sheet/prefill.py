@@ -86,7 +86,7 @@ def _covers(old: Cells, new: Cells, sheet: Sheet, student: StudentResult) -> boo
 
 def _extended(table: CsvFile, rows: Sequence[Cells]) -> bytes:
     for heading in HEADINGS:
-        if heading not in find_columns(table.header.cells) and any(row.get(heading) for row in rows):
+        if heading not in find_columns(table.header.cells) and any(_needs(row, heading) for row in rows):
             width = max(len(row.raw) for row in table.rows[table.header.number - 1 :])
             for old in table.body:
                 table.set(old, width, "")
@@ -101,6 +101,11 @@ def _extended(table: CsvFile, rows: Sequence[Cells]) -> bytes:
         # Their encoding lacks a letter of somebody's name. Spreadsheets know UTF-8 by its mark.
         table.encoding, table.bom = "utf_8", "\ufeff"
         return table.to_bytes()
+
+
+def _needs(row: Cells, heading: str) -> bool:
+    """A flag may send its reader to a column that is blank so far."""
+    return bool(row.get(heading)) or f"{heading} column" in row["details"]
 
 
 def _save(path: Path, old: bytes | None, new: bytes) -> bool:

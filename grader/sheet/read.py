@@ -9,10 +9,10 @@ from grader.errors import GraderError
 from grader.rubric.model import Rubric
 from grader.sheet.attempts import read_note
 from grader.sheet.columns import find_columns, is_header_again, parse_sheet
-from grader.sheet.model import Sheet, TypedRow
+from grader.sheet.model import RUNTIME, Sheet, TypedRow
 from grader.sheet.names import Names
 from grader.sheet.saving import contents
-from grader.sheet.values import BadCell, parse_value, subjects
+from grader.sheet.values import BadCell, parse_runtime, parse_value, subjects
 from grader.tables.cells import folded, loose_id
 from grader.tables.table import CsvFile, Row
 
@@ -76,15 +76,20 @@ class _Reader:
         if is_header_again(row, self.table):
             return
         self._check_shape(row)
-        if not self._cell(row, "mark") and not self._cell(row, "comment"):
-            return
-        line = self._line(row)
+        if self._cell(row, "mark") or self._cell(row, "comment"):
+            self._keep(row, self._line(row))
+        if self._cell(row, "runtime"):
+            student = self.students.find(self._cell(row, "student"))
+            runtime = parse_runtime(self._cell(row, "runtime"))
+            self._keep(row, TypedRow(row.number, student, "runtime", RUNTIME, runtime))
+
+    def _keep(self, row: Row, line: TypedRow) -> None:
+        line = replace(line, attempt=self._cell(row, "attempt").lower() or self.attempts.get(line.key, ""))
         if line.value is not None and line.kind != "review":
             first = self.marked.setdefault((line.student, line.subject, line.attempt), line)
             if first.value != line.value:
-                raise BadCell(
-                    f"row {first.row} gives {line.student} another mark for {line.subject}. Keep one"
-                )
+                what = "runtime" if line.kind == "runtime" else f"mark for {line.subject}"
+                raise BadCell(f"row {first.row} gives {line.student} another {what}. Keep one")
         self.sheet.lines.setdefault(line.student, []).append(line)
 
     def _cell(self, row: Row, heading: str) -> str:
@@ -95,10 +100,9 @@ class _Reader:
         question = self._cell(row, "question")
         kind, subject = self.meanings[self.subjects.find(question)] if question else ("comment", "comment")
         value = parse_value(self._cell(row, "mark"), kind, subject, self.rubric)
-        line = TypedRow(
+        return TypedRow(
             row.number, student, kind, subject, value, self._cell(row, "comment"), self._cell(row, "details")
         )
-        return replace(line, attempt=self._cell(row, "attempt").lower() or self.attempts.get(line.key, ""))
 
     def _check_shape(self, row: Row) -> None:
         mark = self.columns["mark"]

@@ -9,6 +9,7 @@ from grader.marks.results import total
 from grader.rubric.model import Rubric, SubmissionRules
 from grader.sheet.model import Kind
 from grader.tables.cells import folded, parse_number, parse_time, show_number
+from grader.workers.catalogue import NAMES
 
 _KINDS: tuple[Kind, ...] = ("total", "extension", "submitted", "review", "comment")
 _RULES = ["late", *(rule.name.replace("_", "-") for rule in fields(SubmissionRules))]
@@ -55,6 +56,15 @@ def parse_value(
     if kind == "penalty" and folded(text) in ("waive", "waived"):
         return 0.0
     return _points(text, total(question.points for question in rubric.questions.values()), subject)
+
+
+def parse_runtime(text: str) -> str:
+    for name in NAMES:
+        if folded(text) == folded(name):
+            return name
+    raise BadCell(
+        f"there is no runtime named {text[:40]!r}. Give one of {', '.join(NAMES)}, or leave it blank"
+    )
 
 
 def _points(text: str, most: float, subject: str) -> float:

@@ -10,6 +10,7 @@ from pathlib import Path
 from grader.confinement.launcher import Launcher
 from grader.errors import GraderError
 from grader.languages.notebooks import language_of
+from grader.languages.notebooks.catalogue import suffixes_of
 from grader.workers.runtime import Runtime
 
 _CLASSES = {
@@ -27,6 +28,11 @@ def runtime_class(name: str) -> type[Runtime]:
     module, _, attribute = _CLASSES[name].rpartition(".")
     found: type[Runtime] = getattr(importlib.import_module(f"grader.workers.{module}"), attribute)
     return found
+
+
+def suffixes_for(runtimes: Sequence[str]) -> list[str]:
+    """Of the files that these runtimes can run. Those of their scripts come first, in the same order."""
+    return suffixes_of([runtime_class(name).language for name in runtimes])
 
 
 def runtime_for(file: str, data: bytes, runtimes: Sequence[str]) -> str | None:
