@@ -6,10 +6,8 @@ from dataclasses import dataclass
 
 from grader.evaluation.grading import Grading
 from grader.files import code_version, digest, digest_files
-from grader.intake.live import with_callable_helpers
 from grader.intake.locate import Located, locate
 from grader.intake.model import Submission
-from grader.intake.unread import find_unread
 from grader.marks.findings import Findings
 from grader.oracles.catalogue import functions_of
 from grader.rubric.keys import Affects, fingerprint
@@ -64,12 +62,16 @@ class Planner:
         """`runtime` was set for this submission alone, and goes ahead of all others."""
         rules = self._rubric.submission
         runtimes = [runtime, *self._runtimes] if runtime else self._runtimes
-        located = self._locate(submission, suffixes_for(runtimes))
+        located = self._locate(submission, runtimes)
+        if runtime:
+            # Work that is there in two languages is graded in this one.
+            in_that_language = self._locate(submission, [runtime])
+            if in_that_language.entries.keys() >= located.entries.keys():
+                located = in_that_language
         entries = self._entries(located, runtimes)
         if runtime and entries and all(entry.runtime != runtime for entry in entries.values()):
-            located.review.append(
-                f"The marks file sets the runtime {runtime}, but the work is in another language."
-            )
+            flag = f"The marks file sets the runtime {runtime}, but the work is in another language."
+            located.review.append(flag)
         shared = digest(self._assignment_key, digest_files(located.files))
         keys: dict[str, str] = {}
         for name, question in self._questions.items():
@@ -85,16 +87,12 @@ class Planner:
         )
         return Plan(located, entries, keys, rules_key)
 
-    def _locate(self, submission: Submission, suffixes: Sequence[str]) -> Located:
-        assignment = self._grading.assignment
-        rules, is_single_file = self._rubric.submission, bool(self._rubric.file)
-        located = locate(submission, self._wanted, suffixes, rules, assignment.provided, is_single_file)
-        unread = find_unread(
-            submission.files, located, self._wanted, suffixes, assignment.handed_out.values()
-        )
-        located.absent |= unread.absent
-        located.review = [*submission.review, *unread.flags, *located.review]
-        located.files = with_callable_helpers(located.files)
+    def _locate(self, submission: Submission, runtimes: Sequence[str]) -> Located:
+        rules = self._rubric.submission
+        provided = self._grading.assignment.provided
+        suffixes = suffixes_for(runtimes)
+        located = locate(submission, self._wanted, suffixes, rules, provided, bool(self._rubric.file))
+        located.review[:0] = submission.review
         return located
 
     def _entries(self, located: Located, names: Sequence[str]) -> dict[str, EntryFile]:

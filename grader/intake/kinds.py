@@ -15,8 +15,11 @@ TAR = "a tar archive"
 GZIP = "a gzip archive"
 BZIP2 = "a bzip2 archive"
 XZ = "an xz archive"
-CLOSED_ARCHIVES = ("a 7z archive", "a RAR archive", "a Zstandard archive")
-ARCHIVES = (ZIP, TAR, GZIP, BZIP2, XZ, *CLOSED_ARCHIVES)
+ZSTANDARD = "a Zstandard archive"
+_SEVEN_ZIP = "a 7z archive"
+_RAR = "a RAR archive"
+CLOSED_ARCHIVES = (_SEVEN_ZIP, _RAR)
+ARCHIVES = (ZIP, TAR, GZIP, BZIP2, XZ, ZSTANDARD, *CLOSED_ARCHIVES)
 
 _WORD = "a Word document"
 _PICTURE = "a picture"
@@ -30,14 +33,14 @@ _SIGNATURES = {
     rb"\x1f\x8b": GZIP,
     rb"BZh[1-9](?:1AY|\x17rE)": BZIP2,
     rb"\xfd7zXZ": XZ,
-    rb"7z\xbc\xaf\x27\x1c": CLOSED_ARCHIVES[0],
-    rb"Rar!\x1a\x07": CLOSED_ARCHIVES[1],
-    rb"\x28\xb5\x2f\xfd": CLOSED_ARCHIVES[2],
+    rb"7z\xbc\xaf\x27\x1c": _SEVEN_ZIP,
+    rb"Rar!\x1a\x07": _RAR,
+    rb"\x28\xb5\x2f\xfd": ZSTANDARD,
     rb"(?s:.){257}ustar[\0 ][0 ][0\0]": TAR,
     rb"%PDF(?:-\d|\s*\Z)": "a PDF",
     rb"\xd0\xcf\x11\xe0": _WORD,
     rb"\{\\rtf": "rich text (RTF)",
-    _TEXT_START + rb"(?i:<!doctype html|<html|<head|<!--[^>]*>\s*<(?:!doctype )?html)": "a web page (HTML)",
+    _TEXT_START + rb"(?i:<!doctype html|<html|<!--[^>]*>\s*<(?:!doctype )?html)": "a web page (HTML)",
     rb"\x89PNG|\xff\xd8\xff|GIF8[79]a": _PICTURE,
     rb"L\0\0\0\x01\x14\x02\0|book\0\0\0\0mark|\[InternetShortcut\]": _SHORTCUT,
     rb"version https://git-lfs": "a Git LFS pointer to a file elsewhere",

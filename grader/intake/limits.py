@@ -11,6 +11,9 @@ NOTEBOOK_BYTES = 200 * MEGABYTE
 """For all the notebooks that are too large until their outputs are dropped. That takes three times as much memory."""
 OUTPUT_BRACKETS = 3_000_000
 """In one such notebook's outputs. Each takes a step, so this bounds the time."""
+LIVE_SCRIPTS = 100
+LIVE_SCRIPT_BYTES = 4 * MEGABYTE
+"""For the text of one, without its outputs and pictures. It is packed, so the file's own size bounds nothing."""
 FILES = 5_000
 FOLDERS = 5_000
 """Every worker is given a copy of each, and one path can name many."""

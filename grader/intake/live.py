@@ -2,8 +2,8 @@
 
 import contextlib
 import io
-import re
 from collections.abc import Mapping
+from pathlib import PurePosixPath
 from xml.parsers import expat
 
 from grader.intake import kinds, limits
@@ -13,9 +13,7 @@ from grader.intake.zips import list_zip
 
 SUFFIX = ".mlx"
 _APPENDIX = b'\n%[appendix]{"version"'
-_MOST_ELEMENTS = 100_000
-_MOST_HELPERS = 50
-_FUNCTION = re.compile(rb"^[ \t]*function\b", re.MULTILINE)
+_MOST_ELEMENTS = 50_000
 
 
 def is_zipped_live_script(data: bytes) -> bool:
@@ -28,8 +26,8 @@ def code_of(data: bytes) -> bytes:
         return data.partition(_APPENDIX)[0]  # which holds the outputs, as comments of any size
     members = {member.path: member for member in list_zip(io.BytesIO(data), limits.FILES)}
     document = members[kinds.LIVE_DOCUMENT]
-    if document.size > limits.FILE_BYTES:
-        raise Unreadable(f"is too large (its text is over {limits.FILE_BYTES // limits.MEGABYTE} MB)")
+    if document.size > limits.LIVE_SCRIPT_BYTES:
+        raise Unreadable(f"is too large (its text is over {limits.LIVE_SCRIPT_BYTES // limits.MEGABYTE} MB)")
     return _CodeReader().read(read(document)).encode()
 
 
@@ -86,17 +84,19 @@ class _CodeReader:
         raise Unreadable(DAMAGED)
 
 
-def with_callable_helpers(files: Mapping[str, bytes]) -> dict[str, bytes]:
-    """A worker's folder, with a `.m` file for each live function that another file in it names."""
-    live = [name for name in files if name.lower().endswith(SUFFIX) and "/" not in name]
-    code = {name: data for name, data in files.items() if name.endswith(".m")}
-    for name in live[:_MOST_HELPERS]:
-        with contextlib.suppress(Unreadable):
-            code[name] = code_of(files[name])
+def callable_helpers(files: Mapping[str, bytes]) -> dict[str, bytes]:
+    """A `.m` file for each live script that another file names, since Octave can call no other kind."""
+    live = [name for name in files if name.lower().endswith(SUFFIX)]
     helpers = {}
-    for name in code.keys() & live:
-        stem = name[: -len(SUFFIX)]
-        is_function = _FUNCTION.search(code[name])
-        if is_function and any(stem.encode() in text for other, text in code.items() if other != name):
-            helpers[f"{stem}.m"] = code[name]
-    return {**dict(sorted(helpers.items())), **files}
+    for name in live[: limits.LIVE_SCRIPTS]:
+        with contextlib.suppress(Unreadable):
+            helpers[name[: -len(SUFFIX)] + ".m"] = code_of(files[name])
+    if not helpers:
+        return {}
+    code = helpers | {name: data for name, data in files.items() if name.endswith(".m")}
+    return {name: data for name, data in helpers.items() if _is_named_by_another(name, code)}
+
+
+def _is_named_by_another(name: str, code: Mapping[str, bytes]) -> bool:
+    stem = PurePosixPath(name).stem.encode()
+    return any(stem in text for other, text in code.items() if other != name)

@@ -9,10 +9,13 @@ from dataclasses import dataclass, field, replace
 
 from grader.cpu_limit import PATTERN_SECONDS, TooSlow, cpu_limit
 from grader.intake.choose import PACKAGE_FILE, Choice, Wanted, choose_modules, choose_single
+from grader.intake.live import callable_helpers
 from grader.intake.model import Submission
 from grader.intake.scripts import CodeFile, Likeness, find_scripts, likeness
 from grader.intake.unpack import id_of, some
+from grader.intake.unread import find_unread
 from grader.intake.workfolder import lay_out
+from grader.languages.catalogue import language_of_script
 from grader.marks.findings import Breach
 from grader.rubric.model import SubmissionRules
 
@@ -30,6 +33,8 @@ class Located:
     breaches: list[Breach] = field(default_factory=list)
     review: list[str] = field(default_factory=list)
     """Besides the submission's own."""
+    originals: dict[str, bytes] = field(default_factory=dict)
+    """Each entry as it was handed in. Of a live script, for one, a worker gets only the code."""
 
 
 def locate(
@@ -44,7 +49,8 @@ def locate(
     if submission.refused:
         return Located(absent=dict.fromkeys(wanted, submission.refused))
     files = _own_files(submission, wanted, suffixes, handed_out)
-    scripts = find_scripts(files, suffixes, {name for names in wanted.values() for name in names})
+    functions = {name for names in wanted.values() for name in names}
+    scripts, unreadable = find_scripts(files, suffixes, functions)
     scripts = _with_packages(scripts, wanted)
     review = []
     fitting = None
@@ -63,13 +69,21 @@ def locate(
         **dict(_naming(submission, choices, rules, wanted if single_file else {})),
         **dict(_packaging(submission, choices, entries, [*others, *submission.left_out])),
     }
-    absent = {m: _absence(m, submission, others, suffixes) for m in wanted if m not in choices}
+    chosen = {key: choice.script for key, choice in choices.items()}
+    unread = find_unread(files, scripts, unreadable, chosen, wanted)
+    absent = {}
+    for module in wanted:
+        if module not in choices:
+            absent[module] = _absence(module, submission, others, suffixes, unread.causes.get(module))
+    laid_out = lay_out({entries[key]: script for key, script in chosen.items()}, others)
+    doubts = _doubts(choices, {module: wanted[module] for module in absent}, scripts)
     return Located(
-        files=lay_out({entries[key]: choice.script for key, choice in choices.items()}, others),
+        files=callable_helpers(laid_out) | laid_out,
         entries=entries,
         absent=absent,
         breaches=[Breach(rule, reason) for rule, reason in reasons.items() if getattr(rules, rule)],
-        review=[*review, *_doubts(choices, {module: wanted[module] for module in absent}, scripts)],
+        review=[*review, *unread.flags, *doubts],
+        originals={entries[key]: files[script.path] for key, script in chosen.items()},
     )
 
 
@@ -160,19 +174,22 @@ def _packaging(
         yield "other_files", f"Other files were handed in as well: {some(extra)}."
 
 
-def _absence(module: str, submission: Submission, others: Collection[str], suffixes: Sequence[str]) -> str:
+def _absence(
+    module: str, submission: Submission, others: Collection[str], suffixes: Sequence[str], cause: str | None
+) -> str:
     def is_it(path: str) -> bool:
         return (
             likeness(posixpath.basename(path).partition(".")[0], posixpath.basename(module))[0]
             >= Likeness.RESPELLED
         )
 
-    name = " or ".join(module + suffix for suffix in suffixes)
+    name = " or ".join(module + suffix for suffix in suffixes if language_of_script(suffix))
     for path in filter(is_it, submission.left_out):
         return f"{path} {submission.left_out[path]}."
+    if cause:
+        return f"{cause}. Hand in the source file, {name}."
     for path in filter(is_it, others):
-        kind = "compiled code" if path.lower().endswith((".pyc", ".p")) else "another kind of file"
-        return f"Found {path}, which is {kind}. Hand in the source file, {name}."
+        return f"Found {path}, which is another kind of file. Hand in the source file, {name}."
     held = some([*submission.files, *submission.left_out], 8)
     return f"{name} was not found. The submission holds {held}."
 

@@ -4,9 +4,10 @@ import posixpath
 import re
 from collections.abc import Callable, Iterable, Mapping
 
+from grader.intake.packed import is_code
+
 _WORD = re.compile(rb"\w+")
 _LONGEST_CHAIN = 20
-_CODE = (".py", ".r", ".m", ".ipynb", ".rmd", ".qmd")
 
 
 def mentioned(
@@ -21,7 +22,7 @@ def mentioned(
         if not new or not waiting:
             break
         for path, data in new.items():
-            if path.lower().endswith(_CODE):
+            if is_code(path):
                 words.update(_WORD.findall(data.replace(b"\0", b"")))  # enough to find ASCII names in UTF-16
         new = {path: read(path) for path, needed in waiting.items() if needed <= words}
         for path in new:

@@ -79,7 +79,7 @@ def _by_contents(
                 return _document(form.suffixes[0], data, text, languages, functions)
     if named is None:
         assert own
-        return _script(_language_of_code(text, [own, *languages, *LANGUAGES], functions) or own, data)
+        return _script(_language_of_script(text, own, functions), data)
     if named.has_sign(text) or suffix == live.SUFFIX or "```" in text:
         return _document(suffix, data, text, languages, functions)
     language = _language_of_code(text, [*languages, *LANGUAGES], functions)
@@ -108,6 +108,16 @@ def _has_definitions(text: str) -> bool:
     return any(functions_in(text, language) for language in LANGUAGES)
 
 
+def _language_of_script(text: str, own: Language, functions: Collection[str]) -> Language:
+    """Its name is believed unless the signs are strong, since a line of prose can read as a definition."""
+    if functions_in(text, own):
+        return own
+    for language in LANGUAGES:
+        if set(functions_in(text, language)).intersection(functions):
+            return language
+    return own
+
+
 def _language_of_code(
     text: str, languages: Sequence[Language], functions: Collection[str]
 ) -> Language | None:
@@ -129,10 +139,10 @@ def _document(
         defined[language] = set(functions_in("\n".join(chunks.values()), language))
     usual = next(iter(by_language))
 
-    def merit(language: Language) -> tuple[bool, int, bool, int]:
+    def merit(language: Language) -> tuple[bool, bool, bool, int, bool]:
         wanted = len(defined[language].intersection(functions))
-        rank = -languages.index(language) if language in languages else -len(languages)
-        return wanted > 0 and language in languages, wanted, not wanted and language is usual, rank
+        is_taken = language in languages and bool(by_language[language])
+        return is_taken and wanted > 0, wanted > 0, is_taken, wanted, language is usual
 
     best = max(by_language, key=merit)
     if not any(by_language.values()):

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 from enum import IntEnum
 
+from grader.intake import limits
 from grader.intake.live import is_zipped_live_script
 from grader.intake.model import Unreadable
 from grader.intake.recognise import NotCode, recognise
@@ -55,26 +56,30 @@ class CodeFile:
 
 def find_scripts(
     files: Mapping[str, bytes], suffixes: Sequence[str], functions: Collection[str]
-) -> list[CodeFile]:
-    """The files of code in the languages whose scripts have one of `suffixes`, of which the first is preferred."""
-    return sort_out(files, suffixes, functions)[0]
-
-
-def sort_out(
-    files: Mapping[str, bytes], suffixes: Sequence[str], functions: Collection[str]
 ) -> tuple[list[CodeFile], dict[str, str]]:
-    """The scripts, and why each other file that is named as one cannot be graded."""
+    """The files of code, and why each other file that is named as one cannot be graded.
+
+    The languages are those whose scripts have one of `suffixes`, and the first is preferred.
+    """
     languages = [language for language in map(language_of_script, suffixes) if language]
     spelling = {suffix.lower(): suffix for suffix in reversed(suffixes)}
     any_suffix = "|".join(map(re.escape, spelling))
     pattern = re.compile(rf"(.+?)({any_suffix}){{1,3}}(?: ?\(\d+\))?(?:\.txt|\.json)?[ .]?", re.I | re.A)
     scripts = []
     unreadable = {}
+    live_scripts = 0
     for path, data in files.items():
         name = path.rpartition("/")[2]
         named = pattern.fullmatch(name)
         match = named or _NO_EXTENSION.fullmatch(name)
-        if not match or not (named or mentions(data, functions) or is_zipped_live_script(data)):
+        if not match:
+            continue
+        is_live = is_zipped_live_script(data)
+        if not (named or is_live or mentions(data, functions)):
+            continue
+        live_scripts += is_live
+        if is_live and live_scripts > limits.LIVE_SCRIPTS:
+            unreadable[path] = f"lies beyond the limit of {limits.LIVE_SCRIPTS} live scripts"
             continue
         suffix = spelling[match[2].lower()] if named else languages[0].suffix
         try:
@@ -82,7 +87,7 @@ def sort_out(
         except NotCode:
             continue
         except Unreadable as problem:
-            if named:
+            if named or is_live:
                 unreadable[path] = str(problem)
             continue
         script = CodeFile(path, code.data, match[1], code.suffix, code.language, code.defined)

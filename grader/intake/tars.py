@@ -9,7 +9,7 @@ from grader.intake import kinds, limits
 from grader.intake.folder import LINK, NOT_ORDINARY, as_text
 from grader.intake.model import DAMAGED, Member, Unreadable, tidy_path
 
-COMPRESSIONS = {kinds.GZIP: "gzip", kinds.BZIP2: "bz2", kinds.XZ: "lzma"}
+COMPRESSIONS = {kinds.GZIP: "gzip", kinds.BZIP2: "bz2", kinds.XZ: "lzma", kinds.ZSTANDARD: "compression.zstd"}
 """The module for each. They are imported when needed, because some builds of Python lack them."""
 
 _HEADER_BYTES_PER_ENTRY = 2560

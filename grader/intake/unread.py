@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 
 from grader.files import decode
 from grader.intake import kinds
-from grader.intake.locate import Located
+from grader.intake.choose import Wanted
 from grader.intake.packed import is_code
 from grader.intake.recognise import title_of
-from grader.intake.scripts import CodeFile, Likeness, likeness, mentions, sort_out
+from grader.intake.scripts import CodeFile, Likeness, likeness, mentions
 from grader.intake.unpack import some
 from grader.languages.catalogue import LANGUAGES
 from grader.languages.notebooks import chunks
@@ -19,8 +19,8 @@ from grader.languages.notebooks.form import functions_in
 @dataclass
 class Unread:
     flags: list[str] = field(default_factory=list)
-    absent: dict[str, str] = field(default_factory=dict)
-    """For modules that were not found, the true cause in words for the student."""
+    causes: dict[str, str] = field(default_factory=dict)
+    """By module, the files that may have been meant for it and why they were not graded."""
 
 
 @dataclass
@@ -36,41 +36,42 @@ class _Sought:
 
 def find_unread(
     files: Mapping[str, bytes],
-    located: Located,
-    wanted: Mapping[str, Sequence[str]],
-    suffixes: Sequence[str],
-    handed_out: Collection[bytes],
+    scripts: Sequence[CodeFile],
+    unreadable: Mapping[str, str],
+    graded: Mapping[str, CodeFile],
+    wanted: Wanted,
 ) -> Unread:
-    functions = {name for names in wanted.values() for name in names}
-    scripts, unreadable = sort_out(files, suffixes, functions)
-    by_data = {script.data: script for script in scripts}
-    graded = {key: by_data.get(located.files[name]) for key, name in located.entries.items()}
-    sought = _Sought(functions, wanted.keys(), nothing_graded=not graded)
-    for module, names in wanted.items():
-        lacking = {name for name in names if name not in graded}
-        if script := graded.get(module):
-            lacking = _not_in(script, lacking, scripts)
-        elif lacking:
-            sought.absent |= {module, *lacking}
-        sought.lacking |= lacking
-
+    """`graded` is by module, or by function for one with a file to itself."""
+    sought = _sought(scripts, graded, wanted)
     read = {script.path for script in scripts}
     causes = {}
     for path, data in files.items():
-        if path not in read and data not in handed_out:
-            if cause := _cause(path, data, unreadable.get(path), sought):
-                causes[path] = f"{path} {cause}"
+        if path not in read and (cause := _cause(path, data, unreadable.get(path), sought)):
+            causes[path] = f"{path} {cause}"
 
     unread = Unread()
     if causes:
         unread.flags.append(f"Work may be in a file that was not graded: {some(causes.values())}.")
-    for module in located.absent:
+    for module in wanted:
         own = [cause for path, cause in causes.items() if len(wanted) == 1 or _is_named(path, [module])]
         if own:
-            unread.absent[module] = f"{some(own)}. Hand in the source file, such as {module}{suffixes[0]}."
-    for script in {script.path: script for script in graded.values() if script}.values():
+            unread.causes[module] = some(own)
+    for script in {script.path: script for script in graded.values()}.values():
         unread.flags += _left_in(script, sought)
     return unread
+
+
+def _sought(scripts: Sequence[CodeFile], graded: Mapping[str, CodeFile], wanted: Wanted) -> _Sought:
+    functions = {name for names in wanted.values() for name in names}
+    sought = _Sought(functions, wanted.keys(), nothing_graded=not graded)
+    for module, names in wanted.items():
+        lacking = {name for name in names if name not in graded}
+        if module in graded:
+            lacking = _not_in(graded[module], lacking, scripts)
+        elif lacking:
+            sought.absent |= {module, *lacking}
+        sought.lacking |= lacking
+    return sought
 
 
 def _not_in(script: CodeFile, functions: set[str], scripts: Sequence[CodeFile]) -> set[str]:
@@ -95,16 +96,18 @@ def _cause(path: str, data: bytes, problem: str | None, sought: _Sought) -> str 
     if problem:
         is_rival = _is_named(path, sought.modules) if kind else _defined_in(data, sought.functions)
         return problem if sought.lacking or is_rival else None
+    is_in_place_of_code = sought.nothing_graded or _is_named(path, sought.absent)
     if kind:
-        is_suspect = sought.nothing_graded or _is_named(path, sought.absent)
-        is_opaque = kind in kinds.ARCHIVES or kind == kinds.LIVE_SCRIPT
         is_foreign = kind.endswith(" code") and mentions(data, sought.lacking)
-        if is_suspect or is_foreign or (is_opaque and sought.lacking and _is_named(path, sought.modules)):
+        is_opaque = kind in (*kinds.ARCHIVES, kinds.LIVE_SCRIPT) and _is_named(path, sought.modules)
+        if is_in_place_of_code or is_foreign or (is_opaque and sought.lacking):
             return f"is {kind}, which this assignment does not take"
         return None
     if defined := _defined_in(data, sought.functions if is_code(path) else sought.lacking):
         return f"defines {some(defined)}, but is not a kind of file that this assignment takes"
-    if is_code(path) and sought.nothing_graded:
+    # A language or a format that we do not know at all.
+    may_be_work = is_code(path) or b"\0" in data or mentions(data, sought.lacking)
+    if is_in_place_of_code and may_be_work:
         return "is not a kind of file that this assignment takes"
     return None
 
@@ -119,7 +122,7 @@ def _defined_in(data: bytes, functions: set[str]) -> list[str]:
 
 def _is_named(path: str, stems: Collection[str]) -> bool:
     stem = posixpath.basename(path).partition(".")[0]
-    return any(likeness(stem, each)[0] >= Likeness.CONTAINS for each in stems)
+    return any(likeness(stem, posixpath.basename(each))[0] >= Likeness.CONTAINS for each in stems)
 
 
 def _left_in(script: CodeFile, sought: _Sought) -> Iterator[str]:

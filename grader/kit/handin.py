@@ -1,26 +1,22 @@
-"""Writes the flat, rightly named zip that a student hands in."""
+"""Writes the rightly named zip that a student hands in. It has no folders but those that the work needs."""
 
-import contextlib
 import io
+import posixpath
 import re
 import zipfile
 from pathlib import Path, PurePosixPath
 
 from grader.errors import GraderError
-from grader.files import decode
-from grader.intake import live
+from grader.intake.choose import PACKAGE_FILE
 from grader.intake.locate import Located
-from grader.intake.model import Submission, Unreadable
-from grader.intake.packed import is_code
+from grader.intake.model import Submission
 from grader.intake.unpack import some
-from grader.languages.catalogue import LANGUAGES
-from grader.languages.notebooks import pinned
 from grader.reports.console import say
 from grader.rubric.model import Rubric
 from grader.suite.assignment import Assignment
 from grader.text import printable
 
-_SCRIPTS = (".py", ".m")
+_SCRIPTS = (".py", ".m", ".mlx")
 """Code calls these by their names without the extension."""
 _DOCUMENTS = (".pdf", ".docx", ".odt", ".html", ".md", ".txt")
 
@@ -34,14 +30,13 @@ def write_handin(name: Path, submission: Submission, located: Located, assignmen
     rubric = assignment.rubric
     chosen = _wanted(located, rubric)
     main = located.entries.get(rubric.file or "")
-    originals = _originals(submission)
+    own = set(submission.files.values())
     files = {}
     for file in chosen:
-        data = originals.get(located.files[file], located.files[file])
-        saved_as = _main_name(file, path.stem, rubric) if file == main else file
-        if live.is_zipped_live_script(data):
-            saved_as = PurePosixPath(saved_as).stem + live.SUFFIX
-        files[saved_as] = data
+        data = located.originals.get(file, located.files[file])
+        if data in own:  # and not something that was made from it for a worker
+            is_renamed = file == main and "/" not in file
+            files[_main_name(file, path.stem, rubric) if is_renamed else file] = data
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
         for file, data in files.items():
@@ -59,35 +54,39 @@ def write_handin(name: Path, submission: Submission, located: Located, assignmen
     return path
 
 
-def _originals(submission: Submission) -> dict[bytes, bytes]:
-    """The student's own files, by what a worker is given in their place."""
-    originals = {}
-    for file, data in submission.files.items():
-        with contextlib.suppress(Unreadable):
-            if (code := live.code_of(data)) != data:
-                originals[code] = data
-        if is_code(file):
-            text = decode(data)
-            originals |= {pinned(text, language).encode(): data for language in LANGUAGES}
-    return originals
-
-
 def _wanted(located: Located, rubric: Rubric) -> list[str]:
-    """The scripts that are asked for, the files that they name, and documents if a person is to read any."""
+    """The scripts that are asked for, the files that they use, and documents if a person is to read any."""
     chosen = list(dict.fromkeys(located.entries.values()))
-    others = [name for name in located.files if "/" not in name]
     for name in chosen:  # it grows
         text = located.files[name].replace(b"\0", b"")  # enough to find ASCII names in UTF-16
-        chosen += [other for other in others if other not in chosen and _is_named_in(other, text)]
+        packages = [str(folder / PACKAGE_FILE) for folder in PurePosixPath(name).parents[:-1]]
+        named = [other for other in located.files if other in packages or _is_named_in(other, text)]
+        placed = [other for other in named if other in packages or _is_within_reach(other, name, text)]
+        chosen += [other for other in placed if other not in chosen]
+        # `old/hw.py` is an earlier copy of `hw.py`. A file with no such namesake may be found along a path.
+        taken = {posixpath.basename(other) for other in chosen}
+        chosen += [other for other in named if posixpath.basename(other) not in taken]
     if not rubric.submission.other_files and any(
         q.manual and not q.capture for q in rubric.questions.values()
     ):
-        chosen += [name for name in others if name not in chosen and name.lower().endswith(_DOCUMENTS)]
+        at_the_top = [name for name in located.files if "/" not in name]
+        chosen += [name for name in at_the_top if name not in chosen and name.lower().endswith(_DOCUMENTS)]
     return chosen
 
 
 def _is_named_in(file: str, text: bytes) -> bool:
-    word = PurePosixPath(file).stem if file.endswith(_SCRIPTS) else file
+    """A package's own file goes by the name of its folder."""
+    path = PurePosixPath(file.removesuffix(f"/{PACKAGE_FILE}"))
+    return _has_word(text, path.stem if path.name.endswith(_SCRIPTS) else path.name)
+
+
+def _is_within_reach(file: str, user: str, text: bytes) -> bool:
+    """It lies at the top, beside its user, or in a folder that the user's text names."""
+    folder = posixpath.dirname(file)
+    return folder in ("", posixpath.dirname(user)) or _has_word(text, posixpath.basename(folder))
+
+
+def _has_word(text: bytes, word: str) -> bool:
     return bool(re.search(rb"(?<!\w)%b(?!\w)" % re.escape(word.encode()), text))
 
 

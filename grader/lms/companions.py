@@ -9,8 +9,10 @@ from grader.intake.unpack import id_of
 from grader.lms.items import Folder, Item
 
 _RENDERED = re.compile(
-    r"(.+?)(?:\.(?:nb|knit|slides|ipynb|rmd|qmd|rnw|mlx|py))?\.(?:html?|pdf|docx?|odt|rtf|pptx|tex)",
-    re.IGNORECASE,
+    r"""(.+?)
+    (?:\.(?:nb|slides|ipynb|rmd|qmd|rnw|mlx|py) | -concordance(?=\.tex))?
+    \.(?:html?|pdf|docx?|odt|rtf|pptx|tex|log|aux|toc|synctex\.gz)""",
+    re.IGNORECASE | re.VERBOSE,
 )
 _FIGURES = re.compile(r"(.+)_(?:files|cache)")
 
@@ -20,7 +22,7 @@ def without_companions(items: Sequence[Item]) -> list[Item]:
 
     Of renderings that came with no work, one is kept to stand for the student.
     """
-    students = {student_of(item) for item in items if not _rendered_from(item)}
+    students = {student_of(item) for item in items if _may_hold_work(item)}
     kept = []
     for item in items:
         source = _rendered_from(item)
@@ -30,6 +32,10 @@ def without_companions(items: Sequence[Item]) -> list[Item]:
             students.add(source)
     with_a_file = {student_of(item) for item in kept if not isinstance(item, Folder)}
     return [item for item in kept if not _holds_figures(item, with_a_file)]
+
+
+def _may_hold_work(item: Item) -> bool:
+    return isinstance(item, Folder) or (holds_code([item]) and not _rendered_from(item))
 
 
 def student_of(item: Item) -> str:

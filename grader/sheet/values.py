@@ -62,9 +62,8 @@ def parse_runtime(text: str) -> str:
     for name in NAMES:
         if folded(text) == folded(name):
             return name
-    raise BadCell(
-        f"there is no runtime named {text[:40]!r}. Give one of {', '.join(NAMES)}, or leave it blank"
-    )
+    cure = f"Give one of {', '.join(NAMES)}, or leave it blank. If the column holds notes, rename it"
+    raise BadCell(f"there is no runtime named {text[:40]!r}. {cure}")
 
 
 def _points(text: str, most: float, subject: str) -> float:

@@ -137,7 +137,10 @@ def test_the_case_of_an_extension_is_no_misnaming():
         ("work.py", "def fit(x): pass".encode("utf-16")),
         ("work.R", b"fit = function (x) x"),
         ("work.m", matlab("fit")),
-        ("work.ipynb", json.dumps({"cells": [{"source": "x = 1\ndef fit(x):\n"}]}).encode()),
+        (
+            "work.ipynb",
+            json.dumps({"cells": [{"cell_type": "code", "source": "x = 1\ndef fit(x):\n"}]}).encode(),
+        ),
     ],
 )
 def test_the_single_file_is_the_one_that_defines_the_functions(name, code):

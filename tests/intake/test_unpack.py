@@ -1,8 +1,6 @@
-import io
 import os
 import stat
 import struct
-import tarfile
 import tracemalloc
 import zipfile
 from pathlib import Path
@@ -28,15 +26,6 @@ def patched(data, offset, form, value):
     data = bytearray(data)
     struct.pack_into(form, data, data.rindex(b"PK\x01\x02") + offset, value)
     return bytes(data)
-
-
-def tarred(mode):
-    packed = io.BytesIO()
-    with tarfile.open(fileobj=packed, mode=mode) as archive:
-        info = tarfile.TarInfo("inner.zip")
-        info.size = len(zipped(CODE))
-        archive.addfile(info, io.BytesIO(zipped(CODE)))
-    return packed.getvalue()
 
 
 @pytest.mark.parametrize("method", METHODS)
@@ -78,8 +67,6 @@ def test_a_missing_path_is_the_users_error(tmp_path):
         (b"7z\xbc\xaf\x27\x1c\0\4", "7z"),
         (b"Rar!\x1a\x07\0", "RAR"),
         (b"%PDF-1.7", "PDF"),
-        (tarred("w"), "tar"),
-        (tarred("w:gz"), "gzip"),
         (CODE["a.py"], "plain text"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

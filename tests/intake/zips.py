@@ -1,4 +1,5 @@
 import io
+import tarfile
 import warnings
 import zipfile
 
@@ -10,6 +11,19 @@ def zipped(files, method=zipfile.ZIP_DEFLATED):
         warnings.simplefilter("ignore")
         for name, data in files.items() if isinstance(files, dict) else files:
             archive.writestr(name, data)
+    return packed.getvalue()
+
+
+def tarred(files, compression="gz", entries=()):
+    """`entries` are headers with no contents, such as links."""
+    packed = io.BytesIO()
+    with tarfile.open(fileobj=packed, mode=f"w:{compression}") as archive:
+        for name, data in files.items():
+            entry = tarfile.TarInfo(name)
+            entry.size = len(data)
+            archive.addfile(entry, io.BytesIO(data))
+        for entry in entries:
+            archive.addfile(entry)
     return packed.getvalue()
 
 

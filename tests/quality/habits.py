@@ -1,22 +1,8 @@
 """The habits and forms in which students hand in a script. Each turns a stem and its code into files."""
 
-import json
 import textwrap
 
-
-def notebook(*cells, counts=None):
-    counts = counts or range(1, len(cells) + 1)
-    return json.dumps(
-        {
-            "cells": [
-                {"cell_type": "code", "execution_count": count, "metadata": {}, "outputs": [], "source": code}
-                for code, count in zip(cells, counts, strict=True)
-            ],
-            "metadata": {"kernelspec": {"name": "python3", "language": "python"}},
-            "nbformat": 4,
-            "nbformat_minor": 4,
-        }
-    )
+from tests.intake.documents import knitr, marimo, marimo_cell, notebook
 
 
 def script(before="", after=""):
@@ -66,6 +52,21 @@ def rerun_out_of_order(stem, code):
     return {f"{stem}.ipynb": notebook(code, "def run(*_):\n    raise NotImplementedError", counts=[5, 2])}
 
 
+def quarto(stem, code):
+    chunks = [("python", f"#| label: work\n#| echo: true\n{code}"), ("python", "#| eval: false\nrun = None")]
+    return {f"{stem}.qmd": knitr(*chunks)}
+
+
+def r_markdown(stem, code):
+    return {f"{stem}.Rmd": knitr(("r setup, include=FALSE", "library(reticulate)"), ("python", code))}
+
+
+def in_marimo(stem, code):
+    shown = marimo_cell("mo.md(f'{run}')", takes="mo, run")
+    cells = [shown, marimo_cell(code, gives="(run,)"), marimo_cell("import marimo as mo", gives="(mo,)")]
+    return {f"{stem}.py": marimo(*cells)}
+
+
 HABITS = {
     "local path": script(before="import numpy\ndata = numpy.loadtxt('C:/Users/sample/data.txt')"),
     "input": script(after="name = input('Name: ')\nprint(name)"),
@@ -85,4 +86,8 @@ HABITS = {
     "Colab export": colab_export,
     "Jupyter export": jupyter_export,
     "package": in_package,
+    "Quarto": quarto,
+    "R Markdown": r_markdown,
+    "marimo": in_marimo,
+    "notebook called .py": lambda stem, code: {f"{stem}.py": notebook(code)},
 }
