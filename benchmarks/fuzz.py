@@ -89,7 +89,7 @@ SIZES = (300, 2400, 19_200)
 """In characters. Time that is linear grows eightfold from one to the next, and quadratic time 64-fold."""
 TOO_FAST_A_GROWTH, NOTICEABLE_SECONDS = 24, 0.02
 CACHED = [coloured, likeness, _translated, outline, faults._calls_of]
-CACHED += [notebooks._notebook_chunks, notebooks._markdown_chunks]
+CACHED += [notebooks._read, notebooks._code]
 
 
 def notebook(text):

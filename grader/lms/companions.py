@@ -11,7 +11,7 @@ from grader.lms.items import Folder, Item
 _RENDERED = re.compile(
     r"""(.+?)
     (?:\.(?:nb|slides|ipynb|rmd|qmd|rnw|mlx|py) | -concordance(?=\.tex))?
-    \.(?:html?|pdf|docx?|odt|rtf|pptx|tex|log|aux|toc|synctex\.gz)""",
+    \.(?:html?|pdf|docx?|odt|rtf|pptx|tex|aux|toc|synctex\.gz)""",
     re.IGNORECASE | re.VERBOSE,
 )
 _FIGURES = re.compile(r"(.+)_(?:files|cache)")

@@ -174,7 +174,8 @@ def test_the_histogram_keeps_full_marks_apart():
         ("mil.ipynb, cell 3", "python3", "python"),
         ("mil.ipynb, cell 3", "r", "r"),
         ("mil.ipynb, cell 3.R", "", "r"),
-        ("mil.Rmd, chunk 2 (fit)", "", "r"),
+        ("mil.Rmd, chunk 2 (fit)", "r", "r"),
+        ("mil.qmd, chunk 2", "python3", "python"),
     ],
 )
 def test_the_language_of_a_file(file, runtime, language):

@@ -10,6 +10,7 @@ from grader.languages.python.language import PYTHON as PYTHON_LANGUAGE
 from grader.similarity.compare import rank
 from grader.similarity.reading import MAX_CHARACTERS, Document
 from grader.workers.catalogue import NAMES, find_interpreter, runtime_class
+from tests.intake import documents
 
 needs_r = pytest.mark.skipif(not find_interpreter("r"), reason="R is missing")
 
@@ -170,3 +171,13 @@ def test_each_file_is_read_in_the_language_that_it_was_graded_in(course):
     only_r = {"first.R": R[0], "hw.R": script(R)}
     [pair] = compared(course, {"a": mixed, "b": only_r}, rubric, {"first.py": PYTHON[0]})["similar"]
     assert pair["score"] > 0.9
+
+
+def test_other_forms_are_compared_without_what_their_starters_hold(course):
+    quarto = documents.knitr(*(("python", cell) for cell in PYTHON))
+    marimo = documents.marimo(*map(documents.marimo_cell, PYTHON))
+    students = {"quarto": {"hw.qmd": quarto}, "marimo": {"hw.py": marimo}}
+    assert len(compared(course, students)["similar"]) == 1
+    blank = documents.knitr(("r", "1"), *(("python", cell) for cell in PYTHON[1:]))
+    results = compared(course, students, RUBRIC + "    starters: [start/hw.qmd]", {"start/hw.qmd": blank})
+    assert results["similar"] == []
