@@ -25,7 +25,7 @@ from grader.rubric.load import nearest, read_rubric
 from grader.rubric.model import Argument, Question
 from grader.rubric.validate import validate
 from grader.suite.assignment import Assignment
-from grader.suite.instructor import InstructorCode
+from grader.suite.instructor.code import modules_among, require_function
 from grader.workers.catalogue import NAMES
 
 
@@ -85,16 +85,15 @@ def _load(path: Path, data: object) -> Loaded:
         provided=provided_files(folder, rubric, path),
         starters=starter_files(folder, rubric),
         reference=reference,
-        modules={name: data for name, data in reference.items() if name.endswith(".py")},
+        modules=modules_among(reference),
         folder=fingerprints(folder),
     )
-    code = InstructorCode(assignment.modules)
     for name, question in rubric.automatic.items():
         with under("questions", name):
             _attach(assignment, question, folder)
             for key, function in functions_of(question).items():
                 with under(key):
-                    code[function]  # so that a missing one is reported now
+                    require_function(function, assignment.modules)
     if rubric.seed is None:
         assignment.rubric = dataclasses.replace(assignment.rubric, seed=_secret_seed(assignment))
     return Loaded(assignment, path, folder)

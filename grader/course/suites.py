@@ -6,7 +6,7 @@ from pathlib import Path
 
 from grader.course import format1
 from grader.course.parallel import run_tasks
-from grader.errors import RubricError
+from grader.errors import RubricError, under
 from grader.evaluation.grading import Grading
 from grader.files import code_version, digest, digest_files, write_whole
 from grader.judge.constants import a_constant_passes
@@ -29,12 +29,17 @@ def obtain_suites(
     find_or_build_suites(grading, jobs, folder, announce)
     for name, question in grading.rubric.automatic.items():
         runtime = grading.runtimes[find_reference(grading.assignment, question)[0]]
-        if a_constant_passes(Judge(question, grading.assignment.suites[name], runtime, grading.code)):
+        judge = Judge(question, grading.assignment.suites[name], runtime, grading.code)
+        with under("questions", name):
+            is_too_weak = a_constant_passes(judge)
+        if is_too_weak:
             message = (
                 "one constant answer passes every case, so a student who ignores the input would earn the marks. "
                 "Tighten the `tolerance` or the `check`, or allow inputs whose answers differ"
             )
             raise RubricError(message, "questions", name)
+    if jobs > 1:
+        grading.code.close()  # each process starts workers of its own, and must not inherit these
 
 
 def find_or_build_suites(

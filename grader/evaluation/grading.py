@@ -7,7 +7,7 @@ from grader.confinement.launcher import Launcher
 from grader.judge.judge import Judge
 from grader.judge.solutions import open_solution
 from grader.suite.assignment import Assignment
-from grader.suite.instructor import InstructorCode
+from grader.suite.instructor.code import InstructorCode
 from grader.suite.model import Case
 from grader.tasks.solution import Solution
 from grader.workers.catalogue import Runtimes
@@ -37,7 +37,7 @@ class Grading:
         self.assignment = setup.assignment
         self.rubric = setup.assignment.rubric
         self.runtimes = runtimes(setup.interpreters, self.rubric.packages, setup.launcher())
-        self.code = InstructorCode(self.assignment.modules)
+        self.code = InstructorCode(self.assignment, self.runtimes)
         self.smaller_cases: dict[str, Case | None] = {}
         """By behaviour: students who are wrong in the same way share one search."""
         self._judges: dict[tuple[str, str], list[Judge]] = {}
@@ -71,5 +71,6 @@ class Grading:
     def close(self) -> None:
         try:
             self.end_references()
+            self.code.close()
         finally:
             self.runtimes.close()

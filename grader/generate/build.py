@@ -16,7 +16,7 @@ from grader.judge.solutions import open_solution, variant_files
 from grader.oracles.catalogue import oracles_for
 from grader.rubric.model import Question
 from grader.suite.assignment import Assignment
-from grader.suite.instructor import InstructorCode
+from grader.suite.instructor.code import InstructorCode
 from grader.suite.model import Case, Suite, spread
 from grader.suite.recipes import Recipe
 from grader.tasks.solution import Solution
@@ -40,7 +40,9 @@ def build_suite(assignment: Assignment, name: str, runtimes: Runtimes) -> Suite:
             solutions.append(open_solution(assignment, name, runtimes, files))
         for solution in solutions:
             stack.callback(solution.close)
-        return _Builder(assignment, name, runtimes, solutions[0], solutions[1:]).build()
+        # Its own, so that what a generator keeps between calls cannot depend on which suites were built before.
+        code = stack.enter_context(contextlib.closing(InstructorCode(assignment, runtimes)))
+        return _Builder(assignment, name, runtimes, code, solutions[0], solutions[1:]).build()
 
 
 class _Builder:
@@ -54,6 +56,7 @@ class _Builder:
         assignment: Assignment,
         name: str,
         runtimes: Runtimes,
+        code: InstructorCode,
         reference: Solution,
         variants: list[Solution],
     ) -> None:
@@ -64,7 +67,7 @@ class _Builder:
         self._runtimes = runtimes
         self._question = assignment.rubric.questions[name]
         self._oracles = oracles_for(self._question)
-        self._code = InstructorCode(assignment.modules)
+        self._code = code
         self._suite = Suite([], [oracle.name for oracle in self._oracles])
 
     def build(self) -> Suite:

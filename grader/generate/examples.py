@@ -8,7 +8,7 @@ from grader.feedback.showing import show_value
 from grader.generate.supplied import example_case
 from grader.oracles.tolerance import comparison_for
 from grader.rubric.model import Example, Tolerance
-from grader.suite.instructor import InstructorCode
+from grader.suite.instructor.code import InstructorCode
 from grader.suite.model import Case
 from grader.tasks.outputs import Outputs
 from grader.tasks.solution import Solution

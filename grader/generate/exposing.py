@@ -11,7 +11,7 @@ from grader.judge.judge import Judge
 from grader.judge.solutions import find_reference, open_solution
 from grader.rubric.model import Limits, Tolerance
 from grader.suite.assignment import Assignment, Files
-from grader.suite.instructor import InstructorCode
+from grader.suite.instructor.code import InstructorCode
 from grader.suite.model import Case, Suite, spread
 from grader.values.status import Status
 from grader.workers.catalogue import Runtimes

@@ -1,6 +1,5 @@
 """Makes one case's sizes and arguments, by a recipe."""
 
-import traceback
 from collections.abc import Mapping
 from typing import Any
 
@@ -13,12 +12,13 @@ from grader.generate import patterns, supplied
 from grader.generate.draws import Draws
 from grader.rubric.model import Argument, Question
 from grader.suite.assignment import Assignment
-from grader.suite.instructor import InstructorCode
+from grader.suite.instructor.code import InstructorCode
+from grader.suite.instructor.function import Failed, InstructorFunction
+from grader.suite.instructor.local import failure_of
 from grader.suite.model import Case
 from grader.suite.recipes import Recipe
 from grader.values import sizes as expressions
 from grader.values.filler import EXTREME, Filler, NoValue
-from grader.values.kind import to_python
 from grader.values.other import Anything
 from grader.values.wire import Provided
 
@@ -44,7 +44,12 @@ class Inputs:
         seed = [abs(part) for part in (self.seed, draws.integer(0, 1 << 32), *sizes.values())]
         filler = Filler(recipe.fill, seed, lambda count: draws.integer(0, count - 1))
         case = Case({}, sizes, seed=int(filler.rng.integers(1 << 31)))
-        given = self._from_inputs(case, filler, draws) if self._question.inputs else {}
+        given: dict[str, Any] = {}
+        generator = None
+        if self._question.inputs:
+            with under("inputs"):
+                generator = self._code[self._question.inputs]
+                given = self._from_inputs(generator, case, filler, draws)
         case.edge = bool(given.pop("edge", False)) or bool(at_least - given.keys())
         case.extras = {
             key: value for key, value in given.items() if key not in (*self._question.args, *sizes)
@@ -52,7 +57,7 @@ class Inputs:
         for name, argument in self._question.args.items():
             with under("args", name):
                 if name in given:
-                    case.args[name] = supplied.from_generator(name, argument, given[name], sizes)
+                    case.args[name] = supplied.as_argument(name, argument, given[name], sizes, generator)
                 else:
                     case.args[name] = self._argument(name, argument, case, filler, draws, recipe)
         if filler.used and (filler.special or recipe.fill in EXTREME):
@@ -82,21 +87,24 @@ class Inputs:
                 raise NoValue
         return sizes, at_least
 
-    def _from_inputs(self, case: Case, filler: Filler, draws: Draws) -> dict[str, Any]:
-        assert self._question.inputs
-        with under("inputs"):
-            given = self._generated(self._question.inputs, case, filler, draws)
-            if not isinstance(given, dict):
-                raise RubricError("it must give a dict of arguments by name")
-        case.sizes.update({name: int(given[name]) for name in case.sizes if name in given})
-        return dict(given)
+    def _from_inputs(
+        self, generator: InstructorFunction, case: Case, filler: Filler, draws: Draws
+    ) -> dict[str, Any]:
+        given = supplied.by_name(self._question, self._generated(generator, case, filler, draws), generator)
+        for name in case.sizes.keys() & given.keys():
+            try:
+                case.sizes[name] = int(given[name])
+            except TypeError, ValueError, OverflowError:
+                raise RubricError(f"{name} is a size, so {generator.name} must give a whole number") from None
+        return given
 
     def _argument(
         self, name: str, argument: Argument, case: Case, filler: Filler, draws: Draws, recipe: Recipe
     ) -> Any:
         if argument.strategy:
-            made = self._generated(argument.strategy, case, filler, draws)
-            return supplied.from_generator(name, argument, made, case.sizes)
+            generator = self._code[argument.strategy]
+            made = self._generated(generator, case, filler, draws)
+            return supplied.as_argument(name, argument, made, case.sizes, generator)
         if argument.data:
             return supplied.from_data(
                 argument, self._assignment.reference[argument.data], case.sizes, case.seed
@@ -124,23 +132,31 @@ class Inputs:
             case.edge = True
         return value
 
-    def _generated(self, name: str, case: Case, filler: Filler, draws: Draws) -> Any:
-        function = self._code[name]
-        if function.names("special"):
+    def _generated(self, generator: InstructorFunction, case: Case, filler: Filler, draws: Draws) -> Any:
+        if generator.names("special"):
             filler.used = filler.used or filler.special
-        arguments = {key: to_python(value) for key, value in case.args.items() if function.takes(key)}
-        offered = case.sizes | case.extras | dict.fromkeys(case.args) | arguments
+        offered = case.sizes | case.extras | case.args | {"special": filler.special}
+        for name in filter(generator.takes, case.args):
+            offered[name] = generator.present(case.args[name], self._question.args[name].kind.at({}))
         try:
-            made = function(offered | {"rng": filler.rng, "special": filler.special})
-            return draws.example(made) if isinstance(made, st.SearchStrategy) else made
-        except UnsatisfiedAssumption:
-            raise NoValue from None
+            made = generator.make(offered, filler.rng, self._question.limits.total_cpu)
+        except Failed as failure:
+            raise _explained(generator, failure, failure.__cause__) from None
+        if not isinstance(made, st.SearchStrategy):
+            return made
+        try:
+            return draws.example(made)
         except RubricError, NoValue:
             raise
         except Exception as error:
-            if "decline" in str(error).lower() and not isinstance(error, HypothesisException):
-                raise NoValue from None
-            frames = traceback.extract_tb(error.__traceback__)
-            lines = [frame.lineno for frame in frames if frame.filename in self._code.files]
-            where = f" on line {lines[-1]}" if lines else ""
-            raise RubricError(f"{name} raised {error!r}{where}") from None
+            raise _explained(generator, failure_of(error, self._assignment.modules), error) from None
+
+
+def _explained(generator: InstructorFunction, failure: Failed, cause: BaseException | None) -> Exception:
+    """NoValue if the generator only passes on this case."""
+    # Hypothesis's own messages may quote the instructor's code.
+    has_declined = failure.declines and not isinstance(cause, HypothesisException)
+    if has_declined or isinstance(cause, UnsatisfiedAssumption):
+        return NoValue()
+    cure = "Mend it, or raise an error that says 'decline' where it has no input to give."
+    return RubricError(f"{generator.name} raised {failure}\n{cure}")

@@ -9,7 +9,7 @@ from grader.generate.draws import Draws, Enough, Interesting, explore
 from grader.generate.inputs import Inputs, question_seed
 from grader.judge.judge import Judge
 from grader.suite.assignment import Assignment
-from grader.suite.instructor import InstructorCode
+from grader.suite.instructor.function import NoVerdict
 from grader.suite.model import Case
 from grader.suite.recipes import SHORT, TINY_AND_ROUND, Recipe
 from grader.tasks.results import CaseResult
@@ -49,7 +49,7 @@ def shrink(
     must_be_ordinary = not failing.case.edge and not failing.values_right
     recipes = _ORDINARY if must_be_ordinary else _ANY
     seed = question_seed(assignment, name, "shrink")
-    inputs = Inputs(assignment, question, InstructorCode(assignment.modules), seed)
+    inputs = Inputs(assignment, question, judge.code, seed)
     answerer = Answerer(reference, judge.suite.scales)
     tried: dict[str, bool] = {}
     spent = 0
@@ -63,7 +63,12 @@ def shrink(
         if key not in tried:
             spent += case.weight()[0]
             answered = answerer.answer([case])[0]
-            tried[key] = isinstance(answered, Case) and judge.try_alone(host, answered).fails_like(failing)
+            try:
+                tried[key] = isinstance(answered, Case) and judge.try_alone(host, answered).fails_like(
+                    failing
+                )
+            except NoVerdict:  # Hypothesis would try it again, and wait for the check each time
+                raise Enough from None
             if tried[key] and isinstance(answered, Case):
                 best = min(best, answered, key=Case.weight)
         if judge.suite.is_small_enough(best) or len(tried) >= CALLS or spent > _NUMBERS:

@@ -1,48 +1,70 @@
 """Arguments that the instructor supplies: in examples, from a generator, or in a data file."""
 
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
-from grader.errors import RubricError
+from grader.errors import RubricError, under
 from grader.generate.datafile import DataFile, read_data_file
 from grader.rubric.model import Argument, Example, Question
-from grader.suite.instructor import InstructorCode
+from grader.suite.instructor.code import InstructorCode
+from grader.suite.instructor.function import Failed, InstructorFunction
 from grader.suite.model import Case
 from grader.values import sizes as expressions
-from grader.values.kind import Kind, Misfit, from_python
+from grader.values.kind import Misfit, from_python
 from grader.values.numeric import PYTHON_TYPES, Numeric
 from grader.values.sizes import ANY_LENGTH
 from grader.values.wire import Provided
 
 
 def example_case(question: Question, example: Example, code: InstructorCode) -> Case:
-    made: dict[str, Any] = {}
+    given = dict(example.args)
+    generator = None
     if example.inputs:
-        try:
-            made = {**code[example.inputs](example.args | {"rng": np.random.default_rng(0)})}
-        except RubricError:
-            raise
-        except Exception as error:
-            raise RubricError(
-                f"{example.inputs} must give a dict of arguments: {error!r}", "inputs"
-            ) from None
-    given = made | example.args
+        with under("inputs"):
+            generator = code[example.inputs]
+            given = _made_for_example(question, example, generator) | given
     absent = question.args.keys() - given.keys()
     if absent:
         raise RubricError(f"{example.inputs} does not give {', '.join(sorted(absent))}", "inputs")
     case = Case({}, edge=example.edge)
     for name, argument in question.args.items():
-        convert = _as_written if name in example.args else _as_made
-        case.args[name] = _value(name, argument, given[name], case.sizes, convert)
+        source = None if name in example.args else generator
+        case.args[name] = as_argument(name, argument, given[name], case.sizes, source)
     case.extras = as_stored({key: value for key, value in given.items() if key not in case.args})
     return case
 
 
-def from_generator(name: str, argument: Argument, made: Any, sizes: dict[str, int]) -> Any:
-    """Sizes that it fixes are added to `sizes`, and must agree with them."""
-    return _value(name, argument, made, sizes, _as_made)
+def _made_for_example(question: Question, example: Example, generator: InstructorFunction) -> dict[str, Any]:
+    offered = dict(example.args)
+    if generator.dialect.loose:  # a YAML list would be no vector there, and its indices count from 0
+        for name in offered.keys() & question.args.keys():
+            argument = question.args[name]
+            offered[name] = generator.present(
+                as_argument(name, argument, offered[name], {}), argument.kind.at({})
+            )
+    try:
+        made = generator.make(offered, np.random.default_rng(0), question.limits.total_cpu)
+    except Failed as failure:
+        raise RubricError(
+            f"{generator.name} raised {failure}\nMend it, or write the arguments out."
+        ) from None
+    return by_name(question, made, generator)
+
+
+def by_name(question: Question, made: Any, generator: InstructorFunction) -> dict[str, Any]:
+    """What an `inputs` generator has made. Its arguments are yet to be fitted to their types."""
+    given = generator.as_record(made)
+    if given is None:
+        raise RubricError(
+            f"{generator.name} must give a dict of arguments by name: in R a named list, in MATLAB a struct"
+        )
+    for name in [name for name in given if name not in question.args]:
+        try:
+            given[name] = generator.as_data(given[name])
+        except Misfit as misfit:
+            raise RubricError(f"{name} is {misfit.message}") from None
+    return given
 
 
 def as_stored(extras: dict[str, Any]) -> dict[str, Any]:
@@ -50,34 +72,43 @@ def as_stored(extras: dict[str, Any]) -> dict[str, Any]:
     return {key: from_python(value) for key, value in extras.items()}
 
 
-def _as_made(kind: Kind, made: Any) -> Any:
-    return kind.adopt(made)
-
-
-def _as_written(kind: Kind, written: Any) -> Any:
-    return kind.from_yaml(written)
-
-
-def _value(
-    name: str, argument: Argument, given: Any, sizes: dict[str, int], convert: Callable[[Kind, Any], Any]
+def as_argument(
+    name: str,
+    argument: Argument,
+    given: Any,
+    sizes: dict[str, int],
+    generator: InstructorFunction | None = None,
 ) -> Any:
+    """What a generator has made, or else the rubric writes. Sizes that it fixes join `sizes`, and must agree."""
     if argument.function:
-        if given not in argument.function:
-            raise RubricError(f"{name} must be one of {', '.join(argument.function)}, not {given!r:.40}")
-        return Provided(given)
+        return _provided(name, argument.function, given)
     if argument.fields:
-        if not isinstance(given, dict) or given.keys() != argument.fields.keys():
+        record = generator.as_record(given) if generator else given
+        if not isinstance(record, dict) or record.keys() != argument.fields.keys():
             raise RubricError(f"{name} must be a dict of exactly these fields: {', '.join(argument.fields)}")
-        fields = argument.fields.items()
-        return {key: _value(f"{name}.{key}", field, given[key], sizes, convert) for key, field in fields}
+        return {
+            key: as_argument(f"{name}.{key}", field, record[key], sizes, generator)
+            for key, field in argument.fields.items()
+        }
     try:
-        value = convert(argument.kind.at({}), given)
+        if generator:
+            value = generator.adopt(given, argument.kind, sizes)
+        else:
+            value = argument.kind.at({}).from_yaml(given)
     except Misfit as misfit:
         raise RubricError(f"{name} is {misfit.message}") from None
     for size, length in argument.kind.lengths_of(value):
         if size.isidentifier() and size != ANY_LENGTH and sizes.setdefault(size, length) != length:
             raise RubricError(f"{name} makes {size} = {length}, but {size} is {sizes[size]} here")
     return value
+
+
+def _provided(name: str, functions: list[str], given: Any) -> Provided:
+    """A generator gives its name, or in MATLAB a handle to it."""
+    chosen = given.name if isinstance(given, Provided) else given
+    if chosen not in functions:
+        raise RubricError(f"{name} must be one of {', '.join(functions)}, not {chosen!r:.40}")
+    return Provided(chosen)
 
 
 def from_data(argument: Argument, data: bytes, sizes: dict[str, int], seed: int) -> Any:

@@ -1,11 +1,13 @@
 """Tries a suite on an answer that ignores its input."""
 
+import contextlib
 from collections.abc import Iterator
 from typing import Any
 
 from grader.judge.judge import Judge
 from grader.oracles.oracle import Judgement, right_on_ordinary_cases
 from grader.rubric.model import Limits
+from grader.suite.instructor.function import NoVerdict
 from grader.suite.model import Case, spread
 from grader.values.kind import blank, encode
 from grader.workers.host import Host
@@ -31,7 +33,8 @@ def constant_judgements(judge: Judge, count: int) -> Iterator[Judgement]:
     """How each of some of the reference's own answers does when it is given for every input."""
     distinct = {encode(case.expected): case for case in judge.suite.cases}
     for case in spread(list(distinct.values()), count):
-        yield judge.run(_Constant(judge, _as_result(judge, case)))
+        with contextlib.suppress(NoVerdict):  # one on which the check hangs earns nothing
+            yield judge.run(_Constant(judge, _as_result(judge, case)))
 
 
 def a_constant_passes(judge: Judge) -> bool:
@@ -42,10 +45,11 @@ def a_constant_passes(judge: Judge) -> bool:
         return False
     candidates = [_as_result(judge, case) for case in spread(ordinary, _FEW)]
     for result in [*candidates, blank(candidates[0])]:
-        # Nearly always the first few cases settle it.
-        if all(_is_accepted(judge, case, result) for case in ordinary):
-            if right_on_ordinary_cases(judge.run(_Constant(judge, result)).tallies):
-                return True
+        with contextlib.suppress(NoVerdict):
+            # Nearly always the first few cases settle it.
+            if all(_is_accepted(judge, case, result) for case in ordinary):
+                if right_on_ordinary_cases(judge.run(_Constant(judge, result)).tallies):
+                    return True
     return False
 
 

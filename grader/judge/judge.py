@@ -8,7 +8,7 @@ from grader.judge.variants import compare_with_variants
 from grader.oracles.catalogue import oracles_named, terms_for
 from grader.oracles.oracle import Judgement, tally
 from grader.rubric.model import Question
-from grader.suite.instructor import InstructorCode
+from grader.suite.instructor.code import InstructorCode
 from grader.suite.model import Case, Suite
 from grader.tasks.catalogue import task_type
 from grader.tasks.results import CaseResult, without_result
@@ -34,6 +34,7 @@ class Judge:
         oracle_types = oracles_named(suite.oracles)
         self.question = question
         self.suite = suite
+        self.code = code
         self.task = task_type(question)(question, runtime, terms_for(question, oracle_types), order)
         self.oracles = [oracle(self.task, suite, code) for oracle in oracle_types]
         self._salt = any(oracle.salts for oracle in self.oracles)

@@ -1,11 +1,11 @@
 """Cuts the instructor's Python files down to what some of their functions need."""
 
 import ast
-import sys
 from collections.abc import Iterable, Iterator, Mapping
 
 from grader.files import decode
 from grader.languages.python import definitions
+from grader.suite.instructor.python import imported
 
 _CODE = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Lambda)
 
@@ -18,6 +18,7 @@ class Modules:
         self._statements = {
             name.removesuffix(".py"): definitions.parse([(name, decode(data))], {})
             for name, data in files.items()
+            if name.endswith(".py")
         }
 
     def whole(self) -> Excerpt:
@@ -61,12 +62,8 @@ class Modules:
 
     def libraries(self, excerpt: Excerpt) -> list[str]:
         """What it imports that is neither one of these modules nor part of Python."""
-        nodes = [node for found in excerpt.values() for statement in found for node in ast.walk(statement)]
-        names = [alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names]
-        names += [node.module for node in nodes if isinstance(node, ast.ImportFrom) and node.module]
-        return sorted(
-            {name.partition(".")[0] for name in names} - {*self._statements, *sys.stdlib_module_names}
-        )
+        statements = [statement for found in excerpt.values() for statement in found]
+        return sorted(imported(statements) - self._statements.keys())
 
 
 def shared_code(one: Excerpt, other: Excerpt) -> list[str]:

@@ -8,7 +8,7 @@ from grader.feedback.showing import show_forms, show_value
 from grader.marks.findings import Failure, Tally
 from grader.oracles.comparer import Comparer
 from grader.rubric.model import Limits, Question
-from grader.suite.instructor import InstructorCode
+from grader.suite.instructor.code import InstructorCode
 from grader.suite.model import Case, Suite
 from grader.suite.recipes import MIXED, Recipe
 from grader.tasks.results import CaseResult

@@ -19,12 +19,14 @@ class Assignment:
     reference: Files
     """The files at the top of the reference's folder. A kit has none."""
     modules: Files
-    """The Python files in which check functions, measures and generators are looked up."""
+    """The files in which check functions, measures and generators are looked up."""
     variants: dict[str, Files] = field(default_factory=dict)
     """Each variant's files, by its `solution`."""
     suites: dict[str, Suite] = field(default_factory=dict)
     folder: dict[str, str] = field(default_factory=dict)
     """A digest of every file under the reference's folder, any of which a generator or a check may read."""
+    hosted: list[str] = field(default_factory=list)
+    """In a kit or a bundle, the Python `modules` that ran in the course's own Python, and so run in a worker."""
 
     @property
     def handed_out(self) -> Files:

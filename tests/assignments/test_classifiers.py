@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from grader.languages.matlab.outline import overlay
-from grader.suite.instructor import InstructorCode
+from grader.suite.instructor.local import LocalModules
 from tests.support import ROOT, files_in, grade, grader, write
 from tests.workers.octave.interpreters import INTERPRETERS
 
@@ -139,8 +139,8 @@ def slopes(loss, point):
 
 @pytest.fixture(scope="module")
 def call():
-    scripts = InstructorCode(files_in(REFERENCE))
-    return lambda name, **arguments: scripts[f"classifiers.{name}"](arguments)
+    scripts = LocalModules(files_in(REFERENCE))
+    return lambda name, **arguments: scripts.function(name, "classifiers.py", name)(arguments)
 
 
 @pytest.mark.parametrize(

@@ -20,7 +20,7 @@ from grader.kit.public import public_modules
 from grader.marks.entries import Entries, Timing
 from grader.marks.score import score
 from grader.oracles.distribution.building import DRAWS
-from grader.suite.instructor import InstructorCode
+from grader.suite.instructor.code import InstructorCode
 from grader.suite.recipes import PLAIN
 from tests.support import files_in, grader, write
 
@@ -161,7 +161,7 @@ def inputs(trial, runtimes):
     with open_assignment(trial.path) as loaded:
         assignment = loaded.assignment
         question = assignment.rubric.questions["q"]
-        code = InstructorCode(assignment.modules)
+        code = InstructorCode(assignment, runtimes)
         source = Inputs(assignment, question, code, question_seed(assignment, "q", ""))
         return repr([case.args for case in Pool(question, source).explore(PLAIN, 2)])
 

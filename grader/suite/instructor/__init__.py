@@ -1,0 +1,1 @@
+"""The instructor's own functions: generators, checks and measures, in any language that a runtime runs."""
