@@ -9,6 +9,7 @@ from pathlib import Path
 from grader.course.reference import (
     files_in,
     fingerprints,
+    material_files,
     portable,
     provided_files,
     solution_files,
@@ -87,13 +88,14 @@ def _load(path: Path, data: object) -> Loaded:
         reference=reference,
         modules=modules_among(reference),
         folder=fingerprints(folder),
+        materials=material_files(folder, rubric, reference),
     )
     for name, question in rubric.automatic.items():
         with under("questions", name):
             _attach(assignment, question, folder)
             for key, function in functions_of(question).items():
                 with under(key):
-                    require_function(function, assignment.modules)
+                    require_function(function, assignment)
     if rubric.seed is None:
         assignment.rubric = dataclasses.replace(assignment.rubric, seed=_secret_seed(assignment))
     return Loaded(assignment, path, folder)

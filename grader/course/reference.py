@@ -16,12 +16,15 @@ from grader.languages.catalogue import language_of_script
 from grader.oracles.catalogue import functions_of
 from grader.rubric.model import Argument, Question, Rubric
 from grader.suite.assignment import Files
+from grader.suite.instructor.code import candidates, modules_among
+from grader.suite.instructor.imports import foreign_packages
 
 RECORD = "verify.yaml"
 """Beside the reference: what `grader verify` should expect."""
 _MOST_BYTES = 100 << 20
 _MOST_MENTIONED = 10 << 20
 """Each of the reference's workers gets a copy, so a larger file comes along only if it is provided."""
+_DATA = (".csv", ".tsv", ".txt", ".dat", ".json", ".mat", ".rds", ".rdata", ".npy", ".npz", ".xlsx")
 _LEFT_BY_TOOLS = re.compile(
     r"__pycache__|\.(git|hg|svn|DS_Store|ipynb_checkpoints|hypothesis|\w+_cache|.*\.sw.)"
 )
@@ -32,11 +35,12 @@ def solution_files(folder: Path, rubric: Rubric) -> Files:
     files = files_in(folder)
     files.pop(RECORD, None)
     stems = {stem for question in rubric.questions.values() for stem in reference_stems(question)}
-    data = {argument.data for question in rubric.questions.values() for argument in _arguments(question)}
+    named = {argument.data for question in rubric.questions.values() for argument in _arguments(question)}
+    named |= _function_files(rubric)
     variants = tuple(_variant_paths(rubric))
     below = []
     for name in _names_under(folder, folder):
-        if posixpath.splitext(name)[0] in stems or name in data:
+        if posixpath.splitext(name)[0] in stems or name in named:
             files[name] = (folder / name).read_bytes()
         elif (
             "/" in name
@@ -49,6 +53,33 @@ def solution_files(folder: Path, rubric: Rubric) -> Files:
         if package != name and any(each.startswith(package) for each in files):
             files[name] = (folder / name).read_bytes()
     return files | mentioned(files, below, lambda name: (folder / name).read_bytes())
+
+
+def material_files(folder: Path, rubric: Rubric, reference: Files) -> Files:
+    """Each subfolder that generators or checks name in a path, since they may list it or work out a file's name."""
+    modules = modules_among(reference)
+    scripts = {name: modules[name] for name in _function_files(rubric) & modules.keys()}
+    scripts |= mentioned(scripts, modules, modules.__getitem__)
+    if not any(_works_in_a_copy(name, reference) for name in scripts):
+        return {}
+    code = b"\n".join(scripts.values())
+    files: Files = {}
+    room = _MOST_BYTES
+    for subfolder in sorted(path for path in folder.iterdir() if path.is_dir()):
+        in_a_path = rb"""["'/]%b["'/\\]""" % re.escape(os.fsencode(subfolder.name))
+        if _is_left_by_tools(subfolder.name) or not re.search(in_a_path, code):
+            continue
+        names = [name for name in _names_under(subfolder, folder) if name not in reference]
+        size = sum((folder / name).stat().st_size for name in names)
+        if size <= room:
+            files |= {name: (folder / name).read_bytes() for name in names}
+            room -= size
+    return files
+
+
+def _works_in_a_copy(script: str, files: Files) -> bool:
+    """Other Python runs in the grader's own process and folder."""
+    return not script.endswith(".py") or b"__file__" in files[script] or bool(foreign_packages(script, files))
 
 
 def provided_files(folder: Path, rubric: Rubric, rubric_path: Path) -> Files:
@@ -127,21 +158,34 @@ def _is_beside_solution(name: str, rubric: Rubric) -> bool:
 
 def _is_secret(name: str, rubric: Rubric) -> bool:
     """A solution in any form, a variant, a file of generators or checks, or what `verify` expects."""
-    secrets = [RECORD, *_variant_paths(rubric)]
+    stems = [stem for question in rubric.questions.values() for stem in reference_stems(question)]
+    if name == RECORD or posixpath.splitext(name)[0] in stems or _is_among(name, _variant_paths(rubric)):
+        return True
+    return any(_is_copy_of(name, file) for file in _function_files(rubric))
+
+
+def _is_copy_of(name: str, script: str) -> bool:
+    """The script itself, or a form that an editor leaves beside it. A table of the same name is neither."""
+    stem = posixpath.splitext(script)[0]
+    if not name.startswith(f"{stem}."):
+        return False
+    return name.startswith((f"{script}.", f"{script}~")) or not name.lower().endswith(_DATA)
+
+
+def _functions_named(rubric: Rubric) -> list[str]:
+    """Every generator, check and measure."""
+    names: list[str | None] = []
     for question in rubric.questions.values():
-        secrets += reference_stems(question)
-        functions = [
-            *functions_of(question).values(),
-            question.inputs,
-            *(each.inputs for each in question.examples),
-        ]
-        functions += [bound.inputs for bound in question.bounds]
-        functions += [argument.strategy for argument in _arguments(question)]
-        secrets += [
-            function.rpartition(".")[0].replace(".", "/") or function for function in functions if function
-        ]
-    stem = posixpath.splitext(name)[0]
-    return name in secrets or stem in secrets or _is_among(name, _variant_paths(rubric))
+        names += [*functions_of(question).values(), question.inputs]
+        names += [example.inputs for example in question.examples]
+        names += [bound.inputs for bound in question.bounds]
+        names += [argument.strategy for argument in _arguments(question)]
+    return [name for name in names if name]
+
+
+def _function_files(rubric: Rubric) -> set[str]:
+    """The paths at which they may lie."""
+    return {file for name in _functions_named(rubric) for file, _ in candidates(name)}
 
 
 def _variant_paths(rubric: Rubric) -> list[str]:

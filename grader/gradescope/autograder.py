@@ -29,9 +29,11 @@ from grader.marks.entries import Entries, Timing
 from grader.marks.feedback import as_text
 from grader.marks.findings import Finding, Findings, Run
 from grader.marks.score import score
+from grader.oracles.catalogue import functions_of
 from grader.reports.console import exit_status, say
 from grader.rubric.model import Limits
 from grader.suite.assignment import Assignment
+from grader.suite.instructor.code import host_type, locate
 from grader.workers.budget import Budget
 from grader.workers.catalogue import runtime_class
 from grader.workers.python.runtime import Python3
@@ -58,8 +60,19 @@ def runtimes_needed(package: Package) -> list[str]:
     """Besides the Python that runs this."""
     assignment = package.assignment
     references = [find_reference(assignment, assignment.rubric.questions[n])[0] for n in assignment.suites]
-    names = {package.runtime or Python3.name, *assignment.rubric.runtimes, *references}
+    names = {
+        package.runtime or Python3.name,
+        *assignment.rubric.runtimes,
+        *references,
+        *check_runtimes(assignment).values(),
+    }
     return sorted(names - {Python3.name})
+
+
+def check_runtimes(assignment: Assignment) -> dict[str, str]:
+    """By the name of each check function and measure. Generators do not run here."""
+    names = [name for each in assignment.rubric.automatic.values() for name in functions_of(each).values()]
+    return {name: host_type(locate(name, assignment.modules)[0]).runtime_name for name in names}
 
 
 def _setup(root: Path) -> None:
@@ -69,7 +82,9 @@ def _setup(root: Path) -> None:
     for name in others:
         from grader.workers.install import install  # its libraries are there only if it is needed
 
-        install(name, assignment.rubric.packages.get(name, []))
+        checks = [check for check, runtime in check_runtimes(assignment).items() if runtime == name]
+        loaded = [library for check in checks for library in package.libraries.get(check, [])]
+        install(name, [*assignment.rubric.packages.get(name, []), *loaded])
     with _grading(root, _capped(assignment, MOST_MEMORY)) as grading:
         for name in [Python3.name, *others]:
             say(f"{grading.runtimes[name].installation.version} is confined.")
@@ -113,6 +128,7 @@ def _grade_public(root: Path, submission: Submission, sheet: Scoresheet, seconds
     start = time.monotonic()
     check = SelfCheck(_package(root, PUBLIC))
     with _grading(root, check.assignment) as grading:
+        check.forgo_checks_that_cannot_run(grading)
         plan = check.plan(submission, grading)
     for findings in _progress(root, check.assignment, plan, seconds):
         sheet.set_public(check.result(plan, findings))

@@ -1,17 +1,18 @@
 """Writes an autograder for Gradescope."""
 
-import importlib.util
+import contextlib
 from dataclasses import replace
 from datetime import timezone
-from importlib import metadata
 from pathlib import Path
 
 from grader.confinement.launcher import MEGABYTE
 from grader.course.assignment import open_assignment
-from grader.course.setup import Options
+from grader.course.setup import Options, setup_for
 from grader.errors import GraderError
-from grader.gradescope.autograder import MOST_MEMORY, runtimes_needed
-from grader.kit import archive, excerpt
+from grader.evaluation.grading import Grading
+from grader.gradescope.autograder import MOST_MEMORY, check_runtimes
+from grader.gradescope.requirements import r_libraries, requirements
+from grader.kit import archive
 from grader.kit.building import build_public
 from grader.kit.package import PUBLIC, SECRET, Package, pack
 from grader.marks.results import total
@@ -20,7 +21,6 @@ from grader.reports.terminal import points
 from grader.rubric.model import Late
 from grader.suite.assignment import Assignment
 from grader.text import printable
-from grader.workers.python.runtime import Python3
 
 _MOST_SUITE_BYTES = 50 * MEGABYTE
 """While it is used, a suite takes several times its size."""
@@ -37,11 +37,15 @@ def write_bundle(rubric: Path, out: Path, options: Options) -> None:
         rubric=replace(assignment.rubric, interpreters={}, late=_portable(assignment.rubric.late)),
         variants={},
         folder={},
+        materials=assignment.materials if check_runtimes(assignment) else {},
     )
     package = Package(secret, options.runtime)
+    with contextlib.closing(Grading(setup_for(loaded, options))) as grading:
+        package.libraries = r_libraries(grading)
+        names = requirements(package, grading)
     files |= pack(package, SECRET)
     _require_room(files)
-    files["requirements.txt"] = "".join(f"{name}\n" for name in _requirements(package)).encode()
+    files["requirements.txt"] = "".join(f"{name}\n" for name in names).encode()
     files |= {name: archive.template("gradescope", source) for name, source in _SCRIPTS.items()}
     archive.write_archive(out, files | archive.code([""]))
     say(printable(f"Wrote {out}. Upload it under Configure Autograder; keep it from students."))
@@ -62,22 +66,6 @@ def _require_room(files: dict[str, bytes]) -> None:
             f"The cases and files take {size // MEGABYTE} MB, and Gradescope's 768 MB leave room for "
             f"{_MOST_SUITE_BYTES // MEGABYTE} MB. Lower `cases` or the sizes."
         )
-
-
-def _requirements(package: Package) -> list[str]:
-    """For pip: what students are promised, and what the instructor's own files import."""
-    assignment = package.assignment
-    modules = excerpt.Modules(assignment.modules)
-    imported = filter(importlib.util.find_spec, modules.libraries(modules.whole()))
-    promised = [name.partition(".")[0] for name in assignment.rubric.packages.get(Python3.name, [])]
-    installed = metadata.packages_distributions()
-    names = {"numpy", "scipy", "tzdata"}
-    for name in {*imported, *promised} - {"grader"}:
-        # conda-forge's names are PyPI's too, after the interpreter itself.
-        names.update(installed.get(name, [])[:1] or Python3.conda_packages([name])[1:])
-    if runtimes_needed(package):
-        names |= {"filelock", "py-rattler"}
-    return sorted(names)
 
 
 def _advise(assignment: Assignment) -> None:

@@ -7,8 +7,9 @@ from grader.course.setup import Options, reseeded, setup_for
 from grader.course.suites import find_or_build_suites, obtain_suites
 from grader.evaluation.grading import Grading
 from grader.files import digest
+from grader.kit.checks import public_checks, require_working
 from grader.kit.package import Package
-from grader.kit.public import public_modules, public_package, public_suite
+from grader.kit.public import public_package, public_suite, require_no_solution_among_starters
 from grader.kit.withhold import can_be_looked_up, grading_cases
 from grader.reports.console import say
 from grader.reports.terminal import announce_building
@@ -18,7 +19,7 @@ from grader.text import printable
 def build_public(loaded: Loaded, options: Options) -> Package:
     """Also fills in the suites of `loaded`."""
     assignment = loaded.assignment
-    modules = public_modules(assignment)  # first, as it may refuse
+    require_no_solution_among_starters(assignment)
     setup = setup_for(loaded, options)
     seed = int(digest("public", str(assignment.rubric.seed)), 16)
     suites = {}
@@ -26,6 +27,7 @@ def build_public(loaded: Loaded, options: Options) -> Package:
         contextlib.closing(Grading(setup)) as secret,
         contextlib.closing(Grading(reseeded(setup, seed))) as twin,
     ):
+        checks = public_checks(secret)  # first, as it may refuse
         obtain_suites(secret, options.jobs, announce=announce_building)
         find_or_build_suites(twin, options.jobs, announce=announce_building)
         for name, question in assignment.rubric.automatic.items():
@@ -41,7 +43,8 @@ def build_public(loaded: Loaded, options: Options) -> Package:
                     f"Students can see every ordinary case of {name}, so a table of answers would earn marks. "
                     "Allow it more inputs, or set `hidden: true`."
                 )
-    return public_package(assignment, suites, modules, options.runtime)
+        require_working(checks, twin, list(suites))
+    return public_package(assignment, suites, checks, options.runtime)
 
 
 def _warn(text: str) -> None:

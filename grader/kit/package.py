@@ -23,9 +23,11 @@ class Package:
     form_only: list[str] = field(default_factory=list)
     """Questions whose values cannot be judged from this package."""
     libraries: dict[str, list[str]] = field(default_factory=dict)
-    """By question, what its check imports beyond NumPy."""
+    """By the name of a check function or measure, the packages that it loads beyond NumPy."""
     withheld: list[float] = field(default_factory=list)
     """The points of each question that was left out."""
+    installed: dict[str, list[str]] = field(default_factory=dict)
+    """By runtime, the top-level packages that the course's interpreter has."""
 
 
 def pack(package: Package, folder: str) -> dict[str, bytes]:

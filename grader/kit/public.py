@@ -1,61 +1,24 @@
 """Copies from an assignment only what students may have. The rubric's keys and the oracles say what that is."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from grader.errors import RubricError
 from grader.judge.judge import Judge
 from grader.judge.solutions import find_reference
-from grader.kit import excerpt
+from grader.kit.checks import PublicChecks
 from grader.kit.package import Package
 from grader.kit.selfcheck import without_functions
 from grader.oracles.catalogue import functions_of
 from grader.rubric.keys import public_copy
 from grader.rubric.model import Question
-from grader.suite.assignment import Assignment, Files
+from grader.suite.assignment import Assignment
 from grader.suite.model import Case, Suite
 from grader.values.floats import is_finite
 from grader.values.kind import blank
 
 
-@dataclass
-class PublicModules:
-    files: Files
-    libraries: dict[str, list[str]]
-    """By question, what its functions import beyond NumPy."""
-
-
-def public_modules(assignment: Assignment) -> PublicModules:
-    """The public checks and what they need. Refuses if they, or a starter, hold any of the reference."""
-    provided = {name: data for name, data in assignment.provided.items() if name.endswith(".py")}
-    modules = excerpt.Modules(assignment.modules | provided)
-    questions = assignment.rubric.automatic
-    _require_no_solution_among_starters(assignment)
-    calls = [
-        f"{stem}.{each.function}" for each in questions.values() for stem in (each.module, each.function)
-    ]
-    secret = {name: found for name, found in modules.needed_by(calls).items() if f"{name}.py" not in provided}
-    carried = []
-    libraries = {}
-    for name, question in questions.items():
-        if not question.public or question.hidden:
-            continue
-        functions = list(functions_of(question).values())
-        needed = modules.needed_by(functions)
-        shared = excerpt.shared_code(needed, secret)
-        if shared:
-            message = (
-                f"{' and '.join(functions)} cannot be given to students without {', '.join(shared)}, which is "
-                "part of the reference. Use `expected` in its place, or remove `public`"
-            )
-            raise RubricError(message, "questions", name, "public")
-        carried += functions
-        libraries[name] = [library for library in modules.libraries(needed) if library != "numpy"]
-    files = excerpt.as_files(modules.needed_by(carried))
-    return PublicModules(files | {name: provided[name] for name in files.keys() & provided.keys()}, libraries)
-
-
-def _require_no_solution_among_starters(assignment: Assignment) -> None:
+def require_no_solution_among_starters(assignment: Assignment) -> None:
     questions = assignment.rubric.automatic.values()
     solutions = [assignment.reference[find_reference(assignment, question)[1]] for question in questions]
     for number, data in enumerate(assignment.starters.values()):
@@ -105,7 +68,7 @@ def _judged(answer: tuple[object, ...], judge: Judge) -> tuple[object, ...]:
 
 
 def public_package(
-    assignment: Assignment, suites: dict[str, Suite], modules: PublicModules, runtime: str | None
+    assignment: Assignment, suites: dict[str, Suite], checks: PublicChecks, runtime: str | None
 ) -> Package:
     """An automatic question without one of the public `suites` is left out."""
     rubric = assignment.rubric
@@ -129,7 +92,7 @@ def public_package(
         assignment.provided,
         assignment.starters,
         reference={},
-        modules=modules.files,
+        modules=checks.files,
         suites=suites,
     )
-    return Package(public, runtime, form_only, modules.libraries, [question.points for question in withheld])
+    return Package(public, runtime, form_only, checks.libraries, [question.points for question in withheld])

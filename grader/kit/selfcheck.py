@@ -1,22 +1,26 @@
 """Checks a submission on the public cases, and says what they cannot tell."""
 
-import importlib.util
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 
+from grader.errors import GraderError
 from grader.evaluation.grading import Grading
 from grader.evaluation.plan import Plan, Planner
 from grader.intake.model import Submission
+from grader.kit.imports import notes_on_packages
 from grader.kit.package import Package
 from grader.marks.feedback import as_text
 from grader.marks.findings import Findings
 from grader.marks.results import QuestionMark, StudentResult, total
 from grader.marks.score import score
-from grader.oracles.catalogue import oracles_named
+from grader.oracles.catalogue import functions_of, oracles_named
 from grader.oracles.form import FormOnly
 from grader.reports.terminal import points
 from grader.rubric.model import Question
+from grader.suite.instructor.code import host_type, locate
+from grader.suite.instructor.imports import is_installed
 from grader.suite.model import Suite
+from grader.workers.catalogue import runtime_class
 
 
 def without_functions(suite: Suite, question: Question) -> Suite:
@@ -30,14 +34,30 @@ class SelfCheck:
         self._package = package
         self._unjudged = dict.fromkeys(package.form_only, "Its values are judged only in grading.")
         questions = package.assignment.rubric.questions
-        suites = dict(package.assignment.suites)
-        for name, libraries in package.libraries.items():
-            absent = [library for library in libraries if not importlib.util.find_spec(library)]
-            if absent and name in suites:
-                self._unjudged[name] = f"To have its values judged too, install {' and '.join(absent)}."
-                suites[name] = without_functions(suites[name], questions[name])
-        self.assignment = replace(package.assignment, suites=suites)
+        self.assignment = replace(package.assignment, suites=dict(package.assignment.suites))
         self.names = [name for name, question in questions.items() if not question.hidden]
+
+    def forgo_checks_that_cannot_run(self, grading: Grading) -> None:
+        """Where this computer lacks what a public check needs, only errors and form are judged."""
+        suites = self.assignment.suites
+        for name in suites.keys() - self._unjudged.keys():
+            question = self.assignment.rubric.questions[name]
+            functions = functions_of(question).values()
+            absent = sorted({need for function in functions for need in self._lacking(function, grading)})
+            if absent:
+                self._unjudged[name] = f"To have its values judged too, install {' and '.join(absent)}."
+                suites[name] = without_functions(suites[name], question)
+
+    def _lacking(self, function: str, grading: Grading) -> list[str]:
+        file, _ = locate(function, self.assignment.modules)
+        libraries = self._package.libraries[function]
+        if file.endswith(".py"):
+            return [library for library in libraries if not is_installed(library)]
+        try:
+            hosted = grading.code.hosted(file)
+        except GraderError:
+            return [runtime_class(host_type(file).runtime_name).requirement]
+        return [f"the package {name}" for name in hosted.lacking(libraries)] if libraries else []
 
     def plan(self, submission: Submission, grading: Grading, runtime: str | None = None) -> Plan:
         """The files of hidden questions are found, but not run."""
@@ -52,6 +72,7 @@ class SelfCheck:
         for mark in result.questions:
             self._qualify(mark, findings)
         result.notes += findings.review
+        result.notes += notes_on_packages(plan, self.assignment, self._package.installed)
         if not only:
             result.notes += self._limits(plan)
         result.add_up()

@@ -44,6 +44,7 @@ def _run(package: Package, check: SelfCheck, arguments: argparse.Namespace) -> S
     with contextlib.closing(
         Grading(Setup(check.assignment, Rehearsal, interpreters), _OwnRuntimes)
     ) as grading:
+        check.forgo_checks_that_cannot_run(grading)
         submission = read_submission(arguments.submission)
         loose = _without_zips(submission, arguments.submission)
         if len(loose.files) < len(submission.files) and check.plan(loose, grading, runtime).entries:

@@ -30,7 +30,7 @@ class Check(Written):
         if isinstance(said, bool | np.bool_):
             return None if said else INVALID
         if said is not None:
-            raise Senseless(f"{describe(from_python(said))} in place of true, false or a sentence")
+            raise Senseless(f"true, false or a sentence, not {describe(from_python(said))}")
         return None
 
 

@@ -101,4 +101,4 @@ def _as_number(said: Any) -> float:
     try:
         return math.nan if said is None else float(said)
     except (TypeError, ValueError, OverflowError):
-        raise Senseless(f"{describe(from_python(said))} in place of a number") from None
+        raise Senseless(f"a number, not {describe(from_python(said))}") from None

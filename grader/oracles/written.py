@@ -38,12 +38,16 @@ class Written(Oracle, ABC):
         return self.ask([(result.case, result.answer) for result in results])
 
     def build(self, supplier: Supplier) -> None:
-        for result in self._judge_reference(self.suite.cases):
-            if not result.values_right:
-                problem = f"the reference's own answer is rejected: {result.review or result.objection}"
-                call = f"The call was {supplier.reference.show(result.case)}"
-                cure = f"Mend {self.function.name} or the reference."
-                raise RubricError(f"{problem}\n{call}\n{cure}", self.name)
+        result = self.rejected_reference()
+        if result:
+            problem = f"the reference's own answer is rejected: {result.review or result.objection}"
+            call = f"The call was {supplier.reference.show(result.case)}"
+            cure = f"Mend {self.function.name} or the reference."
+            raise RubricError(f"{problem}\n{call}\n{cure}", self.name)
+
+    def rejected_reference(self) -> CaseResult | None:
+        """The first of the suite's own answers that it does not accept."""
+        return next((each for each in self._judge_reference(self.suite.cases) if not each.values_right), None)
 
     def accepted(self, cases: list[Case]) -> list[Case]:
         return [result.case for result in self._judge_reference(cases) if result.values_right]
@@ -76,7 +80,7 @@ class Written(Oracle, ABC):
         try:
             objection = self.objection(result.case, reply.value)
         except Senseless as error:
-            return _flagged(result, f"the check gave {error}")
+            return _flagged(result, f"the check failed (it must give {error})")
         return result.rejected(objection) if objection else result
 
     def ask(self, answers: Sequence[tuple[Case, Answer]]) -> list[Reply]:

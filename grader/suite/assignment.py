@@ -17,7 +17,7 @@ class Assignment:
     provided: Files
     starters: Files
     reference: Files
-    """The files at the top of the reference's folder. A kit has none."""
+    """The files at the top of the reference's folder, and those below that they name. A kit has none."""
     modules: Files
     """The files in which check functions, measures and generators are looked up."""
     variants: dict[str, Files] = field(default_factory=dict)
@@ -25,8 +25,18 @@ class Assignment:
     suites: dict[str, Suite] = field(default_factory=dict)
     folder: dict[str, str] = field(default_factory=dict)
     """A digest of every file under the reference's folder, any of which a generator or a check may read."""
-    hosted: list[str] = field(default_factory=list)
-    """In a kit or a bundle, the Python `modules` that ran in the course's own Python, and so run in a worker."""
+    materials: Files = field(default_factory=dict)
+    """Further files from the reference's subfolders, which only generators and checks get."""
+
+    @property
+    def instructor_files(self) -> Files:
+        """The folder as generators and checks see it."""
+        return self.materials | self.reference | self.modules | self.provided
+
+    def is_solution(self, file: str) -> bool:
+        questions = self.rubric.automatic.values()
+        stems = {stem for question in questions for stem in (question.module, question.function)}
+        return file.rpartition(".")[0] in stems and file not in self.provided
 
     @property
     def handed_out(self) -> Files:

@@ -1,9 +1,15 @@
 """Courses that hold no Python: their generators and checks are in R or in MATLAB."""
 
+import os
+import shutil
+import subprocess
+import sys
+import zipfile
+
 import pytest
 
 from tests.suite.courses import REFERENCES, RUBRIC, solution
-from tests.support import Course, grader
+from tests.support import ROOT, Course, grade, grader
 
 CONSTANT = {"r": ("b * 0 + 1", "1", "list(2, 3)"), "octave": ("b * 0 + 1", "1", "2, 3")}
 WRONG = {
@@ -111,3 +117,54 @@ def test_verify_finds_the_rubric_clean(graded):
     ran = grader("verify", graded.rubric, "--seeds", 1, "--jobs", 1)
     assert ran.status == 0, ran.out + ran.err
     assert "any_largest: a constant answer earns nothing" in ran.out
+
+
+def test_cases_check_and_pytest_use_them_too(graded):
+    assert "any_largest(" in grader("cases", graded.rubric, "any_largest").out
+    wrong = graded.submissions / "wrong.zip"
+    assert "is not the largest" in grader("check", graded.rubric, wrong, "--question", "any_largest").out
+    command = [
+        sys.executable,
+        "-m",
+        "pytest",
+        "--rubric",
+        graded.rubric,
+        f"--submission={wrong}",
+        "-k",
+        "largest",
+    ]
+    environment = os.environ | {"PYTHONPATH": str(ROOT)}
+    done = subprocess.run(command, cwd=graded.root, env=environment, capture_output=True, text=True)
+    assert "is not the largest" in done.stdout and "1 failed" in done.stdout
+
+
+def test_a_cluster_gives_the_same_marks(graded, tmp_path):
+    from distributed import LocalCluster
+
+    shutil.copy(graded.submissions / "wrong.zip", tmp_path)
+    with LocalCluster(n_workers=1, threads_per_worker=1, processes=False, dashboard_address=None) as cluster:
+        students = grade(
+            graded.rubric, tmp_path, graded.root / "far", "--scheduler", cluster.scheduler_address
+        )
+    assert students["wrong"]["questions"] == graded.students["wrong"]["questions"]
+
+
+@pytest.fixture(scope="module")
+def kit(graded):
+    ran = grader("kit", graded.rubric, "--out", graded.root / "hw.pyz", "--jobs", 1)
+    assert ran.status == 0, ran.err
+    return graded.root / "hw.pyz"
+
+
+def test_a_kit_carries_only_what_the_checks_need(kit):
+    with zipfile.ZipFile(kit) as archive:
+        data = archive.read("public/assignment.pickle")
+    assert b"predicted" in data
+    for word in (b"SECRET", b"A COMMENT", b"noisy_line", b"with_ties", b"polyfit", b"which.max"):
+        assert word not in data
+
+
+def test_a_kit_judges_with_them(graded, kit, run_kit):
+    assert run_kit(kit, "submissions/b-right.zip").status == 0
+    ran = run_kit(kit, "submissions/wrong.zip")
+    assert "is not the largest" in ran.out and "its error is" in ran.out

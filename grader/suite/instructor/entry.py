@@ -19,8 +19,10 @@ _CONTAINERS = (dict, list, tuple, set)
 _state: dict[str, Any] = {}
 
 
-def instructor_open(file: str) -> None:
-    _state.update(file=file, folder=os.getcwd() + os.sep)
+def instructor_open(file: str, name: str) -> None:
+    _state.update(file=file, name=name, folder=os.getcwd() + os.sep)
+    if os.path.isdir("src"):
+        sys.path.append(os.path.abspath("src"))
     _load()
 
 
@@ -30,7 +32,7 @@ def _load() -> None:
         path = getattr(module, "__dict__", {}).get("__file__")
         if name != __name__ and isinstance(path, str) and path.startswith(_state["folder"]):
             del sys.modules[name]
-    name = os.path.splitext(_state["file"])[0]
+    name = _state["name"]
     spec = importlib.util.spec_from_file_location(name, _state["folder"] + _state["file"])
     assert spec and spec.loader
     _state["module"] = importlib.util.module_from_spec(spec)

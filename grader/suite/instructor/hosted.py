@@ -51,11 +51,9 @@ class HostedFile(ABC):
         self.file = file
         self.assignment = assignment
         self.runtime = runtime
-        self.files: Files = assignment.reference | assignment.modules | assignment.provided
+        self.files: Files = assignment.instructor_files
         self._host: Host | None = None
         self._is_open = False
-        questions = assignment.rubric.automatic.values()
-        self._solution_stems = {stem for each in questions for stem in (each.module, each.function)}
 
     @abstractmethod
     def program(self) -> Program:
@@ -80,9 +78,6 @@ class HostedFile(ABC):
     def passable(self, value: Any) -> Any:
         """A value in a form that the language has."""
         return value
-
-    def is_solution(self, file: str) -> bool:
-        return file.rpartition(".")[0] in self._solution_stems and file not in self.assignment.provided
 
     def ask(self, operation: str, *arguments: Any) -> Any:
         """Calls a function of the entry file that runs none of the instructor's code."""

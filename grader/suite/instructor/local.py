@@ -1,17 +1,21 @@
 """Runs the instructor's Python functions in the grader's own process."""
 
 import builtins
+import importlib.util
 import traceback
 import types
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from grader.confinement.scratch import Scratch
 from grader.cpu_limit import TooSlow, cpu_limit
 from grader.errors import RubricError
 from grader.suite.instructor.entry import parameters_of
 from grader.suite.instructor.function import Failed, InstructorFunction, NoVerdict, Offered, Parameters, Reply
+from grader.suite.instructor.imports import importable, module_name
 from grader.values.kind import Kind, to_python
 from grader.values.sizes import Sizes
 
@@ -55,8 +59,11 @@ class LocalFunction(InstructorFunction):
 
 def failure_of(error: Exception, files: Collection[str]) -> Failed:
     """With the last line of these files on the way to the error."""
-    frames = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename in files]
-    return Failed(repr(error), f"{frames[-1].filename}, line {frames[-1].lineno}" if frames else "")
+    place = ""
+    for frame, line in traceback.walk_tb(error.__traceback__):
+        if frame.f_code.co_filename in files:
+            place = f"{frame.f_code.co_filename}, line {line}"
+    return Failed(repr(error), place)
 
 
 class LocalModules:
@@ -64,13 +71,14 @@ class LocalModules:
 
     def __init__(self, files: Mapping[str, bytes]) -> None:
         self._files = files
+        self._paths = importable(files)
         self._modules: dict[str, types.ModuleType] = {}
+        self._copy: Scratch | None = None
 
     def function(self, name: str, file: str, function: str) -> LocalFunction:
         try:
-            found = getattr(self._module(file.removesuffix(".py")), function, None)
+            found = getattr(self._module(module_name(file)), function, None)
         except Exception as error:
-            self._modules.clear()
             message = f"{file} cannot be loaded: {failure_of(error, self._files)}"
             if isinstance(error, ModuleNotFoundError):
                 message += "\nInstall it, or name a Python that has it under `interpreters`."
@@ -80,14 +88,59 @@ class LocalModules:
         return LocalFunction(name, found, self._files)
 
     def _module(self, name: str) -> types.ModuleType:
-        if name not in self._modules:
-            module = types.ModuleType(name)
-            self._modules[name] = module
-            vars(module)["__builtins__"] = vars(builtins) | {"__import__": self._import}
-            exec(compile(self._files[f"{name}.py"], f"{name}.py", "exec"), vars(module))
-        return self._modules[name]
+        if name not in self._paths:
+            raise ModuleNotFoundError(f"No module named {name!r}", name=name)
+        package, _, last = name.rpartition(".")
+        parent = self._module(package) if package else None
+        if name in self._modules:
+            return self._modules[name]
+        module = types.ModuleType(name)
+        self._modules[name] = module
+        path = self._paths[name]
+        if path:
+            try:
+                self._run(path, module)
+            except BaseException:
+                del self._modules[name]
+                raise
+        if parent:
+            setattr(parent, last, module)
+        return module
 
-    def _import(self, name: str, *rest: Any, **named: Any) -> types.ModuleType:
-        if f"{name}.py" in self._files:
-            return self._module(name)
-        return builtins.__import__(name, *rest, **named)
+    def _run(self, path: str, module: types.ModuleType) -> None:
+        is_package = path.endswith("/__init__.py")
+        module.__package__ = module.__name__ if is_package else module.__name__.rpartition(".")[0]
+        vars(module)["__builtins__"] = vars(builtins) | {"__import__": self._import}
+        if b"__file__" in self._files[path]:
+            module.__file__ = str(self._folder() / path)
+        exec(compile(self._files[path], path, "exec"), vars(module))
+
+    def _folder(self) -> Path:
+        """A copy, since the reference's own folder is not on a cluster's machines or on Gradescope."""
+        if not self._copy:
+            self._copy = Scratch()
+            for name, data in self._files.items():
+                path = self._copy.path / name
+                path.parent.mkdir(parents=True, exist_ok=True)
+                path.write_bytes(data)
+        return self._copy.path
+
+    def _import(
+        self, name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
+    ) -> types.ModuleType:
+        if level:
+            name = importlib.util.resolve_name("." * level + name, globals["__package__"])
+        top = name.partition(".")[0]
+        if top not in self._paths:
+            return builtins.__import__(name, globals, locals, fromlist)
+        module = self._module(name)
+        for part in fromlist or ():
+            if f"{name}.{part}" in self._paths and not hasattr(module, part):
+                setattr(module, part, self._module(f"{name}.{part}"))
+        return module if fromlist else self._modules[top]
+
+    def close(self) -> None:
+        if self._copy:
+            self._copy.remove()
+            self._copy = None
+            self._modules.clear()

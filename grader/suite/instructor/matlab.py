@@ -61,10 +61,10 @@ class MatlabFile(HostedFile):
         """Each local function of the reference's that another file calls, and the file that holds it."""
         called: set[str] = set()
         for file, text in self.texts.items():
-            if not self.is_solution(file) and file not in self.assignment.handed_out:
+            if not self.assignment.is_solution(file) and file not in self.assignment.handed_out:
                 called |= _outside_names(outline(text))
         lent = {}
-        for file in filter(self.is_solution, self.texts):
+        for file in filter(self.assignment.is_solution, self.texts):
             for name in sorted(called & functions_in(file, self.texts[file]).keys()):
                 if f"{name}.m" not in self.texts:
                     lent[name] = file
@@ -125,9 +125,8 @@ def _below_gateway(gateway: str, file: str, text: str) -> str:
         outputs = MATLAB.literal(_outputs(function))
         statements += [f"case {MATLAB.literal(name)}", f"target = @{function.name}; outputs = {outputs};"]
     statements.append("end")
-    if any(
-        function.closed for function in functions
-    ):  # either every function of a file has an `end`, or none
+    # Either every function of a file has an `end`, or none has.
+    if any(function.closed for function in functions):
         statements.append("end")
     kept = {number for function in functions for number in function.lines}
     lines = [line if number in kept else "" for number, line in enumerate(text.split("\n"), 1)]

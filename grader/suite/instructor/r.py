@@ -24,14 +24,14 @@ class RFile(HostedFile):
 
     def opening(self) -> list[Any]:
         solutions = [self.chunks(file) for file in self._solutions_used()]
-        return [self.chunks(self.file), self.is_solution(self.file), solutions]
+        return [self.chunks(self.file), self.assignment.is_solution(self.file), solutions]
 
     def chunks(self, file: str) -> list[tuple[str, str]]:
         return list(chunks(file, decode(self.files[file])).items())
 
     def solutions(self) -> list[str]:
         """The reference's files in R, other than this one."""
-        files = [file for file in self.files if self.is_solution(file) and file != self.file]
+        files = [file for file in self.files if self.assignment.is_solution(file) and file != self.file]
         return [
             file
             for file in files

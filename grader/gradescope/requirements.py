@@ -1,0 +1,52 @@
+"""What a bundle must install for the instructor's own code."""
+
+from importlib import metadata
+
+from grader.evaluation.grading import Grading
+from grader.files import decode
+from grader.gradescope.autograder import check_runtimes, runtimes_needed
+from grader.intake.mentions import mentioned
+from grader.kit.imports import r_packages
+from grader.kit.package import Package
+from grader.suite.instructor.code import locate
+from grader.suite.instructor.imports import is_installed, libraries_of
+from grader.suite.instructor.python import PythonFile
+from grader.workers.python.runtime import Python3
+
+
+def requirements(package: Package, grading: Grading) -> list[str]:
+    """For pip: what students are promised, and what the instructor's own files import."""
+    assignment = grading.assignment
+    scripts = [file for file in assignment.modules if file.endswith(".py")]
+    imported = {name for file in scripts for name in libraries_of(file, assignment.instructor_files)}
+    promised = [name.partition(".")[0] for name in assignment.rubric.packages.get(Python3.name, [])]
+    installed = metadata.packages_distributions()
+    names = {"numpy", "scipy", "tzdata"}
+    for name in {*filter(is_installed, imported), *promised} - {"grader"}:
+        # conda-forge's names are PyPI's too, after the interpreter itself.
+        names.update(installed.get(name, [])[:1] or Python3.conda_packages([name])[1:])
+    foreign = sorted(name for name in imported if not is_installed(name) and name not in promised)
+    if foreign:
+        in_course = grading.code.hosted(scripts[0])
+        assert isinstance(in_course, PythonFile)
+        names.update(in_course.distributions(foreign).values())
+    if runtimes_needed(package):
+        names |= {"filelock", "py-rattler"}
+    return sorted(names)
+
+
+def r_libraries(grading: Grading) -> dict[str, list[str]]:
+    """For each check in R, the packages that its file and those that it names load, if the course has them."""
+    modules = grading.assignment.modules
+    scripts = [file for file in modules if file.lower().endswith(".r")]
+    libraries = {}
+    for check, runtime in check_runtimes(grading.assignment).items():
+        if runtime != "r":
+            continue
+        file, _ = locate(check, modules)
+        files = {file: modules[file]}
+        files |= mentioned(files, scripts, modules.__getitem__)
+        loaded = sorted({name for data in files.values() for name in r_packages(decode(data))})
+        absent = grading.code.hosted(file).lacking(loaded)
+        libraries[check] = [name for name in loaded if name not in absent]
+    return libraries
