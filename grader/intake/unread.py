@@ -11,7 +11,7 @@ from grader.intake.packed import is_code
 from grader.intake.recognise import title_of
 from grader.intake.scripts import CodeFile, Likeness, likeness, mentions
 from grader.intake.unpack import some
-from grader.languages.catalogue import LANGUAGES
+from grader.languages.catalogue import LANGUAGES, language_of_script
 from grader.languages.notebooks import chunks
 from grader.languages.notebooks.form import functions_in
 
@@ -101,14 +101,19 @@ def _cause(path: str, data: bytes, problem: str | None, sought: _Sought) -> str 
         is_foreign = kind.endswith(" code") and mentions(data, sought.lacking)
         is_opaque = kind in (*kinds.ARCHIVES, kinds.LIVE_SCRIPT) and _is_named(path, sought.modules)
         if is_in_place_of_code or is_foreign or (is_opaque and sought.lacking):
-            return f"is {kind}, which this assignment does not take"
+            why = "but is not named as one" if kind == kinds.ZIP else "which this assignment does not take"
+            return f"is {kind}, {why}"
         return None
+    language = language_of_script(posixpath.splitext(path)[1])
+    not_taken = "is not a kind of file that this assignment takes"
+    if language:
+        not_taken = f"is in {title_of(language)}, which this assignment does not take"
     if defined := _defined_in(data, sought.functions if is_code(path) else sought.lacking):
-        return f"defines {some(defined)}, but is not a kind of file that this assignment takes"
+        return f"defines {some(defined)}, but {not_taken}"
     # A language or a format that we do not know at all.
     may_be_work = is_code(path) or b"\0" in data or mentions(data, sought.lacking)
     if is_in_place_of_code and may_be_work:
-        return "is not a kind of file that this assignment takes"
+        return not_taken
     return None
 
 

@@ -5,6 +5,10 @@ import html
 
 import pytest
 
+from grader.intake.locate import locate
+from grader.intake.model import Submission
+from grader.rubric.model import SubmissionRules
+from grader.workers.catalogue import suffixes_for
 from tests.intake.documents import knitr, live_script, marimo, marimo_cell, notebook, sweave, with_conflict
 from tests.intake.zips import tarred, write_tree, zipped
 from tests.support import Course
@@ -173,3 +177,18 @@ def test_the_marks_file_chooses_between_two_languages(course, students):
     assert "defines centre in Python, and only its R was graded" in flags_of(students["both"])
     (course.root / "out-marks.csv").write_text("student,question,mark,runtime\nboth,,,python3\n")
     assert course.grade()["both"]["score"] == 4
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "cause"),
+    [
+        ("hw.R", R.encode(), "hw.R defines centre, but is in R"),
+        ("hw.qmd", knitr(("r", R)).encode(), "hw.qmd is in R"),
+        ("hw.mlx", live_script(MATLAB), "hw.mlx is a MATLAB live script"),
+    ],
+    ids=["script", "document", "live script"],
+)
+def test_a_language_that_the_rubric_does_not_take_is_flagged(name, text, cause):
+    submission = Submission("sample", {name: text})
+    located = locate(submission, {"hw": ["centre"]}, suffixes_for(["python3"]), SubmissionRules(), [], True)
+    assert cause in located.review[0] and cause in located.absent["hw"]
