@@ -159,6 +159,39 @@ def test_python_imports_a_reference_that_is_a_package(course, course_python, roo
     assert "it is far off" in marks["far"]["feedback"]
 
 
+def test_a_generator_that_needs_the_graders_python_stays_there(course, course_python):
+    inputs = """
+        from hypothesis import strategies
+        import hw
+        def pick(): return strategies.floats(1, 9)
+    """
+    solution = "def f(x):\n    import coursekit\n    return x"
+    course.set(
+        POOL + f"    interpreters: {{python3: {course_python}}}", {"hw.py": solution, "inputs.py": inputs}
+    )
+    assert course.marks("hw.py", "f", right=solution)["right"]["score"] == 1
+
+
+def test_a_check_in_the_courses_python_forgets_hangs_and_crashes(course, course_python):
+    staff = """
+        import os, coursekit
+        seen = []
+        def pick(rng): return rng.uniform(1, 9)
+        def is_close(x, result):
+            seen.append(result)
+            while result == -1: pass
+            if result == -2: os._exit(1)
+            return -3 not in seen and result == 2 * x
+    """
+    course.set(
+        PACKAGE % f"python3: {course_python}" + "    limits: {total_cpu: 2}", NET | {"staff.py": staff}
+    )
+    results = {"a": "-1", "b": "-2", "c": "-3", "d": "x + x"}
+    solutions = {student: f"def forward(x): return {result}" for student, result in results.items()}
+    marks = course.marks("net/layers.py", "forward", **solutions)
+    assert [marks[student]["score"] for student in results] == [None, 0, 0, 1]
+
+
 def test_a_bundle_installs_what_only_the_courses_python_has(course, course_python):
     course.set(PACKAGE % f"python3: {course_python}", NET | {"staff.py": STAFF % "import coursekit"})
     ran = grader("gradescope", course.rubric, "--out", course.root / "a.zip", "--jobs", 1)

@@ -8,7 +8,7 @@ from grader.files import decode
 from grader.suite.assignment import Assignment, Files
 from grader.suite.instructor.function import InstructorFunction
 from grader.suite.instructor.hosted import HostedFile, HostedFunction
-from grader.suite.instructor.imports import foreign_packages
+from grader.suite.instructor.imports import foreign_packages, libraries_of
 from grader.suite.instructor.local import LocalModules
 from grader.suite.instructor.matlab import MatlabFile, functions_in
 from grader.suite.instructor.python import PythonFile
@@ -88,9 +88,15 @@ class InstructorCode:
     def _runs_in_worker(self, file: str) -> bool:
         if not file.endswith(".py"):
             return True
-        foreign = foreign_packages(file, self._assignment.instructor_files)
-        # One that neither Python has may be optional, and the file must then run where it always has.
-        return bool(foreign) and self.hosted(file).lacking(foreign) != foreign
+        files = self._assignment.instructor_files
+        foreign = set(foreign_packages(file, files))
+        if not foreign:
+            return False
+        lacking = set(self.hosted(file).lacking(libraries_of(file, files)))
+        if foreign <= lacking:
+            return False  # one that neither Python has may be optional
+        # Where each Python lacks something that the other has, the foreign package may never be reached.
+        return lacking <= foreign or not self._local.loads(file)
 
     def hosted(self, file: str) -> HostedFile:
         if file not in self._hosted:

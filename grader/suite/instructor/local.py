@@ -87,6 +87,13 @@ class LocalModules:
             raise RubricError(f"{file} has no function named {function}")
         return LocalFunction(name, found, self._files)
 
+    def loads(self, file: str) -> bool:
+        try:
+            self._module(module_name(file))
+        except Exception:
+            return False
+        return True
+
     def _module(self, name: str) -> types.ModuleType:
         if name not in self._paths:
             raise ModuleNotFoundError(f"No module named {name!r}", name=name)
