@@ -7,6 +7,7 @@ from pathlib import PurePosixPath
 from grader.evaluation.evidence import fault_failure
 from grader.evaluation.work import Work
 from grader.files import decode, digest
+from grader.intake.live import code_of
 from grader.languages.notebooks import chunks
 from grader.marks.findings import Breach, RulesFinding, Run
 from grader.suite.assignment import Assignment
@@ -74,7 +75,7 @@ def _excuse_starter_lines(run: Run, assignment: Assignment) -> None:
         return
     given: set[str] = set()
     for name, data in assignment.starters.items():
-        for code in chunks(name, decode(data), switched_off=True).values():
+        for code in chunks(name, decode(code_of(data)), switched_off=True).values():
             given.update(line.strip() for line in code.split("\n"))
     run.printing = [place for place in run.printing if place.text not in given]
 
@@ -93,7 +94,7 @@ def _large_code(source: Source) -> list[str]:
 
 def _body_breaches(host: Host, main: str, assignment: Assignment) -> list[Breach]:
     suffix = PurePosixPath(main).suffix
-    starters = [decode(data) for name, data in assignment.starters.items() if name.endswith(suffix)]
+    starters = [decode(code_of(data)) for name, data in assignment.starters.items() if name.endswith(suffix)]
     if not starters or main not in host.source.texts:
         return []
     body = host.runtime.body(host.source.texts[main])

@@ -7,6 +7,7 @@ from pathlib import PurePosixPath
 from grader.errors import RubricError
 from grader.files import decode
 from grader.languages.catalogue import language_of_script
+from grader.languages.notebooks import language_of
 from grader.oracles.catalogue import oracles_for, terms_for
 from grader.rubric.model import Question
 from grader.suite.assignment import Assignment, Files
@@ -34,10 +35,11 @@ def program_of(assignment: Assignment, files: Mapping[str, bytes], entry: str) -
 def find_reference(assignment: Assignment, question: Question) -> tuple[str, str]:
     """The runtime and the file of a question's reference."""
     for runtime in (*assignment.rubric.runtimes, *NAMES):
+        language = runtime_class(runtime).language
         for stem in reference_stems(question):
-            for suffix in runtime_class(runtime).suffixes:
-                if stem + suffix in assignment.reference:
-                    return runtime, stem + suffix
+            for file in (stem + language.suffix, f"{stem}.Rmd", f"{stem}.ipynb"):
+                if file in assignment.reference and language_of(file, assignment.reference[file]) is language:
+                    return runtime, file
     raise RubricError(f"the reference's folder has no {question.module}.py, .m or .R", "call")
 
 

@@ -11,8 +11,9 @@ from grader.confinement.rehearsal import Rehearsal
 from grader.errors import GraderError
 from grader.evaluation.evaluate import findings_of
 from grader.evaluation.grading import Grading, Setup
+from grader.intake.archive import ARCHIVE_SUFFIX
 from grader.intake.model import Submission
-from grader.intake.unpack import read_submission
+from grader.intake.unpack import id_of, read_submission
 from grader.kit.handin import write_handin
 from grader.kit.package import PUBLIC, Package, unpack
 from grader.kit.selfcheck import SelfCheck
@@ -66,8 +67,9 @@ def _run(package: Package, check: SelfCheck, arguments: argparse.Namespace) -> S
 
 
 def _without_zips(submission: Submission, folder: Path) -> Submission:
-    """A zip that lies beside the work is an earlier copy of it."""
-    zips = tuple(f"{path.stem}/" for path in folder.glob("*.zip") if not (folder / path.stem).is_dir())
+    """An archive that lies beside the work is an earlier copy of it."""
+    stems = [id_of(path.name) for path in folder.glob("*") if ARCHIVE_SUFFIX.search(path.name)]
+    zips = tuple(f"{stem}/" for stem in stems if not (folder / stem).is_dir())
     return replace(
         submission, files={n: data for n, data in submission.files.items() if not n.startswith(zips)}
     )

@@ -13,6 +13,7 @@ from grader.evaluation.grading import Grading
 from grader.evaluation.plan import Planner
 from grader.intake.model import Submission
 from grader.languages.language import Language
+from grader.languages.notebooks import language_of
 from grader.marks.score import score
 from grader.reports.console import say
 from grader.reports.terminal import announce_building, points
@@ -41,7 +42,9 @@ def write_starters(rubric: Path, out: Path, options: Options) -> None:
 
 def _blanks(assignment: Assignment, runtime: type[Runtime]) -> dict[str, bytes]:
     """A file of empty functions for each that the instructor gives no template for."""
-    templates = [name for name in assignment.starters if name.endswith(runtime.suffixes)]
+    templates = [
+        name for name, data in assignment.starters.items() if language_of(name, data) is runtime.language
+    ]
     modules: dict[str, list[str]] = {}
     for question in assignment.rubric.questions.values():
         covered = any(
@@ -53,7 +56,7 @@ def _blanks(assignment: Assignment, runtime: type[Runtime]) -> dict[str, bytes]:
         blank = runtime.language.starter(
             question.function, list(question.args), outputs, _notes(question, runtime.language)
         )
-        functions = modules.setdefault(question.module + runtime.suffixes[0], [])
+        functions = modules.setdefault(question.module + runtime.language.suffix, [])
         # Several questions may call one function.
         if not any(other.partition("\n")[0] == blank.partition("\n")[0] for other in functions):
             functions.append(blank)

@@ -104,8 +104,6 @@ class Runtime(ABC):
 
     name: ClassVar[str]
     language: ClassVar[Language]
-    suffixes: ClassVar[tuple[str, ...]]
-    """The forms of file that it runs."""
     commands: ClassVar[tuple[str, ...]]
     """What the interpreter is called on PATH, and in the `bin` of a conda environment."""
     requirement: ClassVar[str]

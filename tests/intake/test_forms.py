@@ -11,7 +11,7 @@ from grader.rubric.model import SubmissionRules
 from grader.workers.catalogue import suffixes_for
 from tests.intake.documents import knitr, live_script, marimo, marimo_cell, notebook, sweave, with_conflict
 from tests.intake.zips import tarred, write_tree, zipped
-from tests.support import Course
+from tests.support import Course, grader
 
 RUBRIC = """
 file: hw
@@ -67,6 +67,7 @@ RIGHT = {
         )
     },
     "marimo-cached": {"hw.py": marimo(MARIMO, marimo_cell(f"@mo.cache\n{PYTHON}", "mo"))},
+    "marimo-helper": {"hw.py": "from work import centre", "work.py": marimo(f"@app.function\n{PYTHON}")},
     "myst": {"hw.md": f"```{{code-cell}} ipython3\n:tags: [work]\n%matplotlib inline\n{PYTHON}\n```\n"},
     "jupytext": {"hw.md": f"---\njupyter:\n  jupytext:\n    formats: md\n---\n```python\n{PYTHON}\n```\n"},
     "notebook-as-py": {"hw.py": notebook(PYTHON)},
@@ -101,6 +102,7 @@ MISTAKEN = {
     "wrong-marimo": ({"hw.py": marimo(MARIMO, marimo_cell(FAILS))}, "hw.py, cell 2, line 2"),
     "wrong-live": ({"hw.mlx": live_script("a = 1;\nb = 2;", "function y = centre(x)\n  y = x(99);\nend")}, "hw.mlx, line 4"),
     "wrong-octave": ({"hw.ipynb": notebook("1;", "function y = centre(x)\n  y = x(99);\nend", kernel="octave")}, "hw.ipynb, cell 2, line 2"),
+    "marimo-syntax": ({"hw.py": marimo(MARIMO, 'app._unparsable_cell(\n    r"""\n    def centre(x)\n    """\n)')}, "hw.py, cell 2, line 1"),
     "not-written": ({"hw.qmd": knitr(("python", "x = 1")), "hw.html": "<html>"}, "no function named centre"),
     "only-data": ({"data.csv": "a,b\n1,2"}, "hw.py or hw.R or hw.m was not found"),
 }  # fmt: skip
@@ -192,3 +194,19 @@ def test_a_language_that_the_rubric_does_not_take_is_flagged(name, text, cause):
     submission = Submission("sample", {name: text})
     located = locate(submission, {"hw": ["centre"]}, suffixes_for(["python3"]), SubmissionRules(), [], True)
     assert cause in located.review[0] and cause in located.absent["hw"]
+
+
+def test_starters_may_be_documents(tmp_path):
+    course = Course(tmp_path)
+    given = "function y = centre(x)\ndisp('given')\n{}\nend"
+    starters = {
+        "s/hw.qmd": knitr(("python", "def centre(x): pass")),
+        "s/hw.mlx": live_script("a = 1;", given.format("")),
+    }
+    rules = "starters: [s/hw.qmd, s/hw.mlx]\nsubmission: {printing: {penalty: 1}, body: true}"
+    course.set(RUBRIC + rules, {"hw.py": PYTHON, **starters})
+    ran = grader("starter", course.rubric, "--out", tmp_path / "start", "--jobs", 1)
+    assert "Wrote hw.R, hw.mlx, hw.qmd in" in ran.out
+    course.submit("live", {"hw.mlx": live_script("a = 1;", given.format("y = x - mean(x);"))})
+    student = course.grade()["live"]
+    assert (student["score"], student["review"]) == (4, [])

@@ -15,7 +15,6 @@ _BOILERPLATE = re.compile(r"import marimo\s*$|__generated_with\b|app[ \t]*=|if _
 _RETURN = re.compile(r"return\b")
 _NAME = re.compile(r"\w+")
 _PROSE = re.compile(r"mo\.md\(")
-_CACHE = re.compile(r"^[ \t]*@mo\.(?:lru_|persistent_)?cache\b(?:\([^()\n]*\))?[ \t]*$", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -49,8 +48,7 @@ class Marimo(Form):
                 cells[f"block at line {line}"] = _Cell("".join(statements))
             require_few(len(cells), "cells of code")
             line += sum(statement.count("\n") for statement in statements)
-        # A cache changes no result, and is the one part of marimo that a function is likely to need.
-        chunks = [Chunk(place, PYTHON, _CACHE.sub("", cells[place].code)) for place in _in_order(cells)]
+        chunks = [Chunk(place, PYTHON, cells[place].code) for place in _in_order(cells)]
         return Contents(PYTHON, [chunk for chunk in chunks if chunk.code.strip()])
 
 

@@ -30,7 +30,6 @@ class Octave(Runtime):
     name = "octave"
     requirement = "GNU Octave 7 or later (free, from octave.org)"
     language = MATLAB
-    suffixes = (".m",)
     commands = ("octave-cli",)
     shares_process = True
     stands_in = True

@@ -26,7 +26,7 @@ def modules_of(program: Program) -> dict[str, Chunks]:
     modules = {as_module(program.entry): entry}
     for name, data in program.files.items():
         if name.endswith(".py"):
-            modules.setdefault(name, {name: _decoded(data)})
+            modules.setdefault(name, chunks(name, _decoded(data)))
     for name, code in entry.items():
         written = written_module(code)
         if written:

@@ -28,7 +28,6 @@ class Python3(Runtime):
     name = "python3"
     requirement = "Python 3 with NumPy"
     language = PYTHON
-    suffixes: ClassVar[tuple[str, ...]] = (".py", ".ipynb")
     commands: ClassVar[tuple[str, ...]] = ("python3",)
     conda_python = "python=3.15"
 
@@ -132,7 +131,6 @@ def _as_exported(path: str, chunks: dict[str, str]) -> dict[str, str]:
 class Python2(Python3):
     name = "python2.7"
     requirement = "Python 2.7 with NumPy"
-    suffixes = (".py",)
     commands = ("python2.7",)
     conda_python = "python=2.7"
 

@@ -62,7 +62,6 @@ class R(Runtime):
     name = "r"
     requirement = "R (free, from r-project.org; on Windows, inside WSL)"
     language = r_language.R
-    suffixes: ClassVar[tuple[str, ...]] = (".R", ".Rmd", ".ipynb")
     commands: ClassVar[tuple[str, ...]] = ("R",)
     shares_process = True
 

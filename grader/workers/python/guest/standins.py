@@ -14,7 +14,7 @@ MYPY = False
 if MYPY:
     from typing import Any
 
-_PACKAGES = "matplotlib pylab mpl_toolkits seaborn plotly tqdm IPython ipywidgets google.colab numba"
+_PACKAGES = "matplotlib pylab mpl_toolkits seaborn plotly tqdm IPython ipywidgets google.colab marimo numba"
 _PLOTTING = (
     "plt plot scatter hist bar imshow contour contourf semilogx semilogy loglog errorbar figure subplot subplots "
     "axis grid legend title xlabel ylabel xlim ylim xticks yticks colorbar gca gcf clf close savefig show "
