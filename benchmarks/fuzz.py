@@ -127,8 +127,15 @@ def scripts(text):
     is_clutter(text)
     files = dict.fromkeys(["a.py", "b.m", "c.R", "d.ipynb", "e", text[:500]], text.encode())
     submission = Submission("sample", files, left_out={text: "is too long"})
-    for single_file in (True, False):
-        locate(submission, {"hw": ["f"]}, [".py", ".m", ".R", ".ipynb"], SubmissionRules(), [], single_file)
+    for single_file in ("hw", None):
+        locate(
+            submission,
+            {"hw": ["f"]},
+            [".py", ".m", ".R", ".ipynb"],
+            SubmissionRules(),
+            [],
+            single_file,
+        )
 
 
 def similarity(suffix, text):

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from grader.course.lines import require_fair_lines
 from grader.course.reference import (
     files_in,
     fingerprints,
@@ -22,6 +23,7 @@ from grader.marks import late
 from grader.oracles.catalogue import functions_of
 from grader.rubric.document import Document
 from grader.rubric.effects import require_effects
+from grader.rubric.groups import as_written, without_groups
 from grader.rubric.load import nearest, read_rubric
 from grader.rubric.model import Argument, Question
 from grader.rubric.validate import validate
@@ -44,7 +46,7 @@ def open_assignment(path: Path) -> Iterator[Loaded]:
     try:
         yield _load(path, document.data)
     except RubricError as error:
-        raise document.locate(error) from None
+        raise document.locate(as_written(error, document.data)) from None
 
 
 def require_questions(names: list[str], known: list[str]) -> None:
@@ -69,6 +71,7 @@ def promised_packages(runtime: str, rubrics: list[Path] | None) -> list[str]:
 def _load(path: Path, data: object) -> Loaded:
     if not isinstance(data, dict):
         raise RubricError("a rubric is a mapping with the keys `reference` and `questions`")
+    data = without_groups(data)
     rubric = read_rubric(data)
     validate(rubric, NAMES)
     require_effects(rubric, data)
@@ -119,6 +122,8 @@ def _attach(assignment: Assignment, question: Question, folder: Path) -> None:
     _, entry = find_reference(assignment, question)
     if entry in assignment.provided:
         raise RubricError(f"{entry} is the solution, so it must not be listed under `provide`", "call")
+    if question.run:
+        require_fair_lines(assignment, question)
     for number, variant in enumerate(question.variants):
         with under("variants", number):
             assignment.variants[variant.solution] = _variant(

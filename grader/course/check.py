@@ -23,6 +23,7 @@ def check(rubric: Path, path: Path, options: Options, only: list[str] | None = N
         open_assignment(rubric) as loaded,
         contextlib.closing(Grading(setup_for(loaded, options, [path]))) as grading,
     ):
+        only = grading.rubric.with_groups(only) if only else None
         require_questions(only or [], list(grading.rubric.questions))
         obtain_suites(grading, options.jobs, announce=announce_building)
         plan = Planner(grading, options.runtime).plan(read_submission(path))

@@ -19,7 +19,7 @@ _OPAQUE |= {
     ".run_cell_magic",
     ".run_line_magic",
 }
-_IN_WORDS = {"for": "a for loop", "while": "a while loop"}
+_IN_WORDS = {"for": "a for loop", "while": "a while loop", "comprehension": "a comprehension"}
 
 
 def banned_run(uses: Uses, bans: Sequence[str]) -> Run | None:
@@ -41,6 +41,10 @@ def doubts(uses: Uses, bans: Sequence[str]) -> list[str]:
         if may_be_banned and plain == "for":
             return [
                 f"line {place.line} of {place.file} has a comprehension, which the ban on `for` may mean too"
+            ]
+        if may_be_banned and plain == "recursion":
+            return [
+                f"line {place.line} of {place.file} calls a method of the same name, which may be recursion"
             ]
         if may_be_banned or name in _OPAQUE or name.startswith("importlib."):
             return [f"{plain.lstrip('.')} on line {place.line} of {place.file} could hide a banned function"]

@@ -17,6 +17,7 @@ from grader.suite.model import Case
 from grader.tasks.results import CaseResult
 from grader.values.comparison import EXACT
 from grader.values.kind import same
+from grader.values.raised import is_raised
 from grader.values.status import Status
 from grader.workers.budget import Budget, OutOfTime
 from grader.workers.runtime import Fault
@@ -25,6 +26,7 @@ _ONLY_AFTER_OTHERS = (
     "On its own this call does not fail in this way: the function keeps state from earlier calls."
 )
 _SECOND_TIME = "The first such call is right, and this is the second: the function keeps state between calls."
+_TYPED_IN = "It is the same whatever the file holds. Work it out from the data, and do not type it in."
 _BY_CHANCE = "It went wrong here, but not when this call was made again by itself."
 _IN_OUR_WORDS = ("timeout", "memory", "missing")
 _WHAT_IS_WRONG = {
@@ -103,6 +105,8 @@ def _failure(
     assert tried.judgement
     fault = result.fault
     is_safe = result.outcome is tried.judgement.unseen or result.outcome is tried.host.loading
+    if result.outcome and result.outcome.is_alone:
+        is_safe = True
     if fault and fault.verdict in _IN_OUR_WORDS:
         is_safe = True
     # Each try is a case, how many times in a row to call it, and what it means if that fails.
@@ -135,6 +139,8 @@ def _explained(judge: Judge, result: CaseResult, headline: str) -> Failure:
         failure.details.append(fault.message)
         failure.trace = fault.trace
         failure.hints += [fault.hint] if fault.hint else []
+        if is_raised(result.case.expected):
+            failure.hints.append(f"It should raise {result.case.expected[0].error} here.")
     elif result.objection:
         if not result.changed_argument:
             failure.details.append(
@@ -161,7 +167,9 @@ def _hints(judge: Judge, results: Sequence[CaseResult]) -> Iterator[str]:
     outcomes = [result.outcome for result in failed if result.outcome]
     if any(result.fault or result.changed_argument for result in failed):
         return
-    if all(outcome.value is None for outcome in outcomes):
+    if all(is_raised(result.case.expected) for result in failed):
+        return
+    if all(outcome.value is None for outcome in outcomes) and not judge.question.program:
         printed = all(outcome.printed for outcome in outcomes)
         yield (
             "It prints its result but returns nothing. Use return."
@@ -173,7 +181,9 @@ def _hints(judge: Judge, results: Sequence[CaseResult]) -> Iterator[str]:
     if len(results) > 3 and all(
         result.outcome and same(result.outcome.value, first, EXACT) for result in results
     ):
-        yield "It gives the same result for every input."
+        is_typed_in = judge.question.run and judge.question.file_arguments
+        yield _TYPED_IN if is_typed_in else "It gives the same result for every input."
         return
-    hints = [hint for oracle in judge.oracles for hint in oracle.hints(results)]
+    valued = [result for result in results if not is_raised(result.case.expected)]
+    hints = [hint for oracle in judge.oracles for hint in oracle.hints(valued)]
     yield from dict.fromkeys(hints)

@@ -12,7 +12,8 @@ from grader.marks.findings import Findings
 from grader.oracles.catalogue import functions_of
 from grader.rubric.keys import Affects, fingerprint
 from grader.rubric.model import Question
-from grader.workers.catalogue import runtime_for, suffixes_for
+from grader.tasks.catalogue import names_of
+from grader.workers.catalogue import runtime_class, runtime_for, suffixes_for
 
 
 @dataclass(frozen=True)
@@ -48,7 +49,9 @@ class Planner:
         self._questions = {name: each for name, each in self._rubric.questions.items() if each.runs_code}
         self._wanted: dict[str, list[str]] = {}
         for question in self._questions.values():
-            self._wanted.setdefault(question.module, []).append(question.function)
+            names = self._wanted.setdefault(question.module, [])
+            for runtime in self._runtimes:
+                names += [name for name in names_of(question, runtime_class(runtime)) if name not in names]
         self._assignment_key = digest(
             code_version(),
             fingerprint(self._rubric, Affects.FINDINGS),
@@ -91,7 +94,7 @@ class Planner:
         rules = self._rubric.submission
         provided = self._grading.assignment.provided
         suffixes = suffixes_for(runtimes)
-        located = locate(submission, self._wanted, suffixes, rules, provided, bool(self._rubric.file))
+        located = locate(submission, self._wanted, suffixes, rules, provided, self._rubric.file)
         located.review[:0] = submission.review
         return located
 
@@ -100,11 +103,16 @@ class Planner:
         runtimes = {file: runtime_for(file, located.files[file], names) for file in located.entries.values()}
         entries = {}
         for name, question in self._questions.items():
-            file = located.entries.get(question.module) or located.entries.get(question.function)
+            file = located.entries.get(question.module) or self._own_file(located, question)
             # `locate` chooses only files in a language that some runtime takes.
             if file and (runtime := runtimes[file]):
                 entries[name] = EntryFile(file, runtime)
         return entries
+
+    def _own_file(self, located: Located, question: Question) -> str | None:
+        """In place of the one file, each function may have a file to itself."""
+        names = names_of(question, runtime_class(self._runtimes[0]))
+        return next((located.entries[name] for name in names if name in located.entries), None)
 
     def _runtime_key(self, name: str) -> str:
         """Also opens the runtime, so that a missing one stops the run before any grading."""

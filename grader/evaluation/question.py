@@ -4,6 +4,7 @@ import contextlib
 from collections.abc import Mapping
 
 from grader.evaluation.evidence import add_evidence
+from grader.evaluation.losses import telling_results
 from grader.evaluation.provided import unprovided_run
 from grader.evaluation.trial import Trial, hold_trial
 from grader.evaluation.ways import OtherWay, note_on, other_ways
@@ -13,7 +14,8 @@ from grader.marks.findings import Finding, Run
 from grader.suite.model import Case
 from grader.tasks.catalogue import task_type
 from grader.tasks.task import Terms
-from grader.workers.budget import Budget
+from grader.values.status import FIRST_WRONG
+from grader.workers.budget import Budget, OutOfTime
 from grader.workers.runtime import Cause
 
 _MOST_CAPTURED = 4000
@@ -25,7 +27,12 @@ def runs_of(work: Work, name: str, earlier: Mapping[str, Finding]) -> list[Run]:
     question = grading.rubric.questions[name]
     if question.manual:
         return [_captured(work, name)]
-    unprovided = unprovided_run(question, grading.assignment, work.host_for(name).runtime.language)
+    runtime = work.host_for(name).runtime
+    if question.program and not runtime.runs_programs:
+        return [
+            Run("ungraded", review=[f"it is written for {runtime.name}, which cannot run it as a program"])
+        ]
+    unprovided = unprovided_run(question, grading.assignment, runtime.language)
     if unprovided:
         return [unprovided]
     with contextlib.ExitStack() as stack:
@@ -51,7 +58,9 @@ def _with_other_ways(
     budget = Budget(question.limits.total_cpu)
     furthest = usual
     rivals = []
-    for way in other_ways(work.program_for(name), work.host_for(name), question.function, usual.faults):
+    for way in other_ways(work.program_for(name), work.host_for(name), work.names_for(name), usual.faults):
+        if not usual.is_blocked and _fails_at_once(work, name, way, usual, budget):
+            continue
         trial = hold_trial(work, name, way.loading, earlier, budget, stack)
         _say_which_way(trial, way, usual)
         if trial.is_right and way.counts:
@@ -73,6 +82,19 @@ def _with_other_ways(
     return [furthest, *rivals]
 
 
+def _fails_at_once(work: Work, name: str, way: OtherWay, usual: Trial, budget: Budget) -> bool:
+    """Where each case needs a process, a way is first tried on the one case that cost most."""
+    tried = usual.tries[0]
+    if not tried.judge.task.is_dear or not tried.judgement or tried.judgement.failure:
+        return False
+    failing = telling_results(tried.judgement.results)[0]
+    host = work.host_for(name, way.loading)
+    budget.begin_run()
+    with host.charging(budget), contextlib.suppress(OutOfTime):
+        return tried.judge.try_alone(host, failing.case).worst >= min(failing.worst, FIRST_WRONG)
+    return False
+
+
 def _say_which_way(trial: Trial, way: OtherWay, usual: Trial) -> None:
     obstacle = next((fault for fault in usual.faults if fault.loading), None)
     printed = [place for run in usual.runs for place in run.printing]
@@ -91,7 +113,7 @@ def _captured(work: Work, name: str) -> Run:
     batch = task.batch([Case({})])
     outcome = task.perform(host, batch)[0]
     if outcome.fault and outcome.fault.blocks:
-        for way in other_ways(work.program_for(name), host, question.function, [outcome.fault]):
+        for way in other_ways(work.program_for(name), host, [question.function], [outcome.fault]):
             with contextlib.closing(work.host_for(name, way.loading)) as other_host:
                 other = task.perform(other_host, batch)[0]
             if not way.must_be_right and not (other.fault and other.fault.blocks):

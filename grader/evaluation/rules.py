@@ -14,7 +14,7 @@ from grader.suite.assignment import Assignment
 from grader.suite.model import Case
 from grader.tasks.script import Script
 from grader.workers.host import Host
-from grader.workers.runtime import Source
+from grader.workers.runtime import Source, Uses
 
 _LARGE_CODE = 200_000
 """Characters. Far more than anyone writes, so it is mostly pasted data."""
@@ -40,8 +40,7 @@ def annotate(runs: Sequence[Run], work: Work, name: str) -> None:
     host = work.host_for(name)
     failures = [run.failure for run in runs if run.failure]
     if failures:
-        function = work.grading.rubric.questions[name].function
-        for toolbox, place in host.runtime.toolboxes_used(work.program_for(name), function)[:_MOST_TOOLBOXES]:
+        for toolbox, place in _toolboxes_used(work, name)[:_MOST_TOOLBOXES]:
             for failure in failures:
                 failure.hints.append(f"Line {place.line} uses the toolbox function {toolbox}.")
     for run in runs:
@@ -104,12 +103,16 @@ def _body_breaches(host: Host, main: str, assignment: Assignment) -> list[Breach
     return [Breach("body", reason, digest(*body))]
 
 
+def _toolboxes_used(work: Work, question: str) -> Uses:
+    runtime = work.host_for(question).runtime
+    program = work.program_for(question)
+    return [use for name in work.names_for(question) for use in runtime.toolboxes_used(program, name)]
+
+
 def _toolbox_breaches(work: Work) -> list[Breach]:
     names: set[str] = set()
     for name in work.plan.entries:
-        function = work.grading.rubric.questions[name].function
-        uses = work.host_for(name).runtime.toolboxes_used(work.program_for(name), function)
-        names.update(toolbox for toolbox, _ in uses)
+        names.update(toolbox for toolbox, _ in _toolboxes_used(work, name))
     if not names:
         return []
     return [Breach("toolboxes", f"Toolbox functions are not allowed: {', '.join(sorted(names))}.")]

@@ -2,18 +2,18 @@
 
 import contextlib
 import dataclasses
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from grader.evaluation import bans
-from grader.evaluation.follow import StandIn
+from grader.evaluation.follow import StandIn, is_lent
 from grader.evaluation.runs import Tried, try_suite
 from grader.evaluation.work import Work
 from grader.marks.findings import Finding, Run
 from grader.workers.budget import Budget
 from grader.workers.host import Host
 from grader.workers.loading import Loading
-from grader.workers.runtime import Fault, Program
+from grader.workers.runtime import Fault, Program, Uses
 
 
 @dataclass
@@ -81,7 +81,7 @@ def hold_trial(
     question = grading.rubric.questions[name]
     program = work.program_for(name, loading)
     host = work.host_for(name, loading)
-    uses = host.runtime.names_used(program, question.function) if question.ban else []
+    uses = _uses(work, name, program) if question.ban else []
     banned = bans.banned_run(uses, question.ban)
     if banned and not _is_charged_elsewhere(work, name, program, earlier):
         return Trial([Tried(name, banned, grading.judges(name, host.runtime)[0], host, None)], budget)
@@ -99,7 +99,17 @@ def hold_trial(
     for tried in tries:
         if tried.run.loaded and tried.run.verdict != "missing":
             tried.run.review += bans.doubts(uses, question.ban)
+        if tried.run.verdict not in ("correct", "missing"):
+            tried.run.review += tried.judge.task.doubts(host)
     return Trial(tries, budget)
+
+
+def _uses(work: Work, name: str, program: Program, skipped: Sequence[str] = ()) -> Uses:
+    """An empty name stands for the whole file, as a program is."""
+    runtime = work.host_for(name).runtime
+    return [
+        use for each in work.names_for(name) or [""] for use in runtime.names_used(program, each, skipped)
+    ]
 
 
 def _each_order(work: Work, name: str, host: Host, budget: Budget) -> list[Tried]:
@@ -121,11 +131,18 @@ def _follow_through(
 ) -> list[Tried]:
     """Runs in which the reference stands in for the `wrong` questions' functions."""
     runtime = work.host_for(name).runtime
-    questions = work.grading.rubric.questions
-    ask = [(used, _module_of(work, used), questions[used].function) for used in wrong]
-    stand_in = StandIn(work.grading, wrong, runtime.language.dialect, budget)
-    host = Host(runtime, runtime.prepare(dataclasses.replace(program, ask=ask)), stand_in.answer)
-    stack.callback(host.close)
+    replaced = {used: _replaceable(work, name, used) for used in wrong}
+    ask, borrow = [], []
+    for used, names in replaced.items():
+        entries = [(used, _module_of(work, used), each) for each in names]
+        if is_lent(work.grading.rubric.questions[used]):
+            borrow += entries
+        else:
+            ask += entries
+    stand_in = StandIn(work.grading, replaced, runtime.language.dialect, budget)
+    source = runtime.prepare(dataclasses.replace(program, ask=ask, borrow=borrow))
+    host = Host(runtime, source, stand_in.answer)
+    stack.callback(host.close_all)
     tries = _each_order(work, name, host, budget)
     for tried in tries:
         tried.run.helped_by = [used for used in wrong if used in stand_in.asked]
@@ -135,11 +152,19 @@ def _follow_through(
 
 
 def _helpers(work: Work, name: str) -> list[str]:
-    """The questions that it may use. The reference never stands in for the very function that is being marked."""
+    """The questions that it may use, and for which the reference could stand in."""
+    return [used for used in work.grading.rubric.all_uses(name) if _replaceable(work, name, used)]
+
+
+def _replaceable(work: Work, name: str, used: str) -> list[str]:
+    """The names of a question that is `used`. The reference never stands in for the very thing that is being marked."""
     questions = work.grading.rubric.questions
-    return [
-        used for used in work.grading.rubric.all_uses(name) if questions[used].call != questions[name].call
-    ]
+    runtime = work.host_for(name).runtime
+    if is_lent(questions[used]) and not runtime.lends:
+        return []
+    is_same_file = questions[used].module == questions[name].module
+    marked = work.names_for(name) if is_same_file or not questions[name].calls_function else []
+    return [each for each in work.names_for(name, used) if each not in marked]
 
 
 def _module_of(work: Work, name: str) -> str:
@@ -154,8 +179,9 @@ def _is_right_unaided(finding: Finding | None) -> bool:
 def _is_charged_elsewhere(work: Work, name: str, program: Program, earlier: Mapping[str, Finding]) -> bool:
     """Whether it reaches banned names only through functions that have lost their own marks for one."""
     questions = work.grading.rubric.questions
-    charged = [questions[used].function for used in _helpers(work, name) if earlier[used].runs[0].banned]
+    banned = [used for used in _helpers(work, name) if earlier[used].runs[0].banned]
+    charged = [each for used in banned for each in _replaceable(work, name, used)]
     if not charged:
         return False
-    uses = work.host_for(name).runtime.names_used(program, questions[name].function, charged)
+    uses = _uses(work, name, program, charged)
     return not bans.banned_run(uses, questions[name].ban)

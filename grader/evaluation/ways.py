@@ -3,7 +3,6 @@
 Passing the suite is proof, so any of them may count.
 """
 
-import dataclasses
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -15,6 +14,7 @@ from grader.workers.loading import Loading, Survey, Way
 from grader.workers.runtime import Fault, Program
 
 _MOST_EARLIER_DEFINITIONS = 3
+_MOST_MOMENTS = 4
 
 
 @dataclass(frozen=True)
@@ -30,40 +30,54 @@ class OtherWay:
     """If not, that it is right is only flagged."""
 
 
-def other_ways(program: Program, host: Host, function: str, faults: Sequence[Fault]) -> Iterator[OtherWay]:
-    """From the cheapest to the dearest. The `faults` are those of the usual way."""
-    if not any(function in text for text in host.source.texts.values()):
+def other_ways(
+    program: Program, host: Host, names: Sequence[str], faults: Sequence[Fault]
+) -> Iterator[OtherWay]:
+    """From the cheapest to the dearest. The question needs these `names`; the `faults` are those of the usual way."""
+    texts = host.source.texts.values()
+    surveys = {name: host.survey(name) for name in names if any(name in text for text in texts)}
+    if not surveys:
         return
-    survey = host.survey(function)
     usual = program.loading
-    definitions = Loading(Way.DEFINITIONS, usual.functions)
+    wanted = tuple(dict.fromkeys([*usual.functions, *names]))
+    definitions = Loading(Way.DEFINITIONS, wanted)
     is_blocked = any(fault.blocks for fault in faults)
-    may_differ = is_blocked or not survey.self_contained
+    may_differ = is_blocked or not all(survey.self_contained for survey in surveys.values())
+    has_analysis = any(survey.has_analysis for survey in surveys.values())
     # The analysis may have spoiled something that no name shows, such as a stream or a library's settings.
     may_be_spoiled = may_differ or any(fault.verdict == "error" for fault in faults)
-    if usual.way is Way.WHOLE and (is_blocked or (may_be_spoiled and survey.has_analysis)):
+    if usual.way is not Way.DEFINITIONS and (is_blocked or (may_be_spoiled and has_analysis)):
         yield OtherWay(definitions, "only the definitions loaded, and not the rest of the file")
-    for moment in survey.moments:
-        until = Loading(Way.DEFINITIONS, (function,), moment)
+    moments = dict.fromkeys(moment for survey in surveys.values() for moment in survey.moments)
+    for moment in list(moments)[:_MOST_MOMENTS]:
+        until = Loading(Way.DEFINITIONS, tuple(names), moment)
         yield OtherWay(until, f"the names as they stood at {_place(moment)}, since later code changes them")
     order = order_of_running(program.entry, decode(program.files[program.entry])) if may_differ else ()
     if order:
         words = "the cells in the order in which they were last run"
-        flag = _defined_twice(function, survey, f"It does better with {words}.")
-        yield OtherWay(dataclasses.replace(definitions, order=order), words, flag)
-    yield from _earlier_definitions(program, host, function, survey)
-    if may_differ and survey.has_analysis and (is_blocked or usual.way is not Way.WHOLE):
-        whole = Loading(Way.PAST_FAILURES, usual.functions)
-        yield OtherWay(whole, "the whole file run, going past any statement that fails")
+        flags = [
+            _defined_twice(name, survey, f"It does better with {words}.") for name, survey in surveys.items()
+        ]
+        way = Way.PAST_FAILURES if usual.way is Way.PAST_FAILURES else Way.DEFINITIONS
+        yield OtherWay(Loading(way, wanted, order=order), words, " ".join(filter(None, flags)))
+    for name, survey in surveys.items():
+        yield from _earlier_definitions(program, host, name, names, survey)
+    has_run = usual.way is Way.PAST_FAILURES or (usual.way is Way.WHOLE and not is_blocked)
+    if may_differ and has_analysis and not has_run:
+        yield OtherWay(
+            Loading(Way.PAST_FAILURES, wanted), "the whole file run, going past any statement that fails"
+        )
 
 
-def _earlier_definitions(program: Program, host: Host, function: str, survey: Survey) -> Iterator[OtherWay]:
+def _earlier_definitions(
+    program: Program, host: Host, function: str, names: Sequence[str], survey: Survey
+) -> Iterator[OtherWay]:
     """Cells are run in any order, and exercises reuse names. In a script, the last definition is plainly meant."""
     is_script = program.entry in host.source.texts
     for place in survey.definitions[-2::-1][:_MOST_EARLIER_DEFINITIONS]:
         outcome = "the last was graded" if is_script else "was graded"
         flag = _defined_twice(function, survey, f"The one at {_place(place)} is right, and {outcome}.")
-        loading = Loading(Way.DEFINITIONS, (function,), place)
+        loading = Loading(Way.DEFINITIONS, tuple(names), place)
         words = f"the definition at {_place(place)}, and not a later one"
         yield OtherWay(loading, words, flag, must_be_right=True, counts=not is_script)
 

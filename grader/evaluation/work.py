@@ -5,6 +5,7 @@ import dataclasses
 from grader.evaluation.grading import Grading
 from grader.evaluation.plan import Plan
 from grader.judge.solutions import program_of
+from grader.tasks.catalogue import names_of, task_type
 from grader.workers.host import Host
 from grader.workers.loading import Loading
 from grader.workers.runtime import Program
@@ -23,16 +24,31 @@ class Work:
         for entry in plan.entries.values():
             if entry.name not in self.hosts:
                 runtime = grading.runtimes[entry.runtime]
-                self.programs[entry.name] = program_of(grading.assignment, plan.located.files, entry.name)
+                self.programs[entry.name] = program_of(
+                    grading.assignment, plan.located.files, entry.name, runtime
+                )
                 self.hosts[entry.name] = Host(runtime, runtime.prepare(self.programs[entry.name]))
 
+    def names_for(self, question: str, used: str | None = None) -> list[str]:
+        """What a question needs of the work; or what one that it uses needs of work in the same language."""
+        runtime = self.hosts[self.plan.entries[question].name].runtime
+        return names_of(self.grading.rubric.questions[used or question], runtime)
+
     def program_for(self, question: str, loading: Loading | None = None) -> Program:
-        program = self.programs[self.plan.entries[question].name]
-        return dataclasses.replace(program, loading=loading) if loading else program
+        """Without `loading`, as the question's task first loads it."""
+        file = self.plan.entries[question].name
+        asked = self.grading.rubric.questions[question]
+        task = task_type(asked)
+        program = self.programs[file]
+        members = task.members(asked, self.hosts[file].runtime)
+        return dataclasses.replace(program, loading=loading or task.loading(program.loading), members=members)
 
     def host_for(self, question: str, loading: Loading | None = None) -> Host:
         file = self.plan.entries[question].name
-        if loading is None:
+        loading = loading or task_type(self.grading.rubric.questions[question]).loading(
+            self.programs[file].loading
+        )
+        if loading == self.programs[file].loading:
             return self.hosts[file]
         if (file, loading) not in self._other_hosts:
             runtime = self.hosts[file].runtime
@@ -47,5 +63,5 @@ class Work:
 
     def close(self) -> None:
         for host in (*self.hosts.values(), *self._other_hosts.values()):
-            host.close()
+            host.close_all()
         self.grading.end_references()

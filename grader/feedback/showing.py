@@ -9,7 +9,7 @@ from grader.marks.findings import Difference
 from grader.values.array import agreeing
 from grader.values.comparison import Comparison
 from grader.values.floats import change_floats
-from grader.values.kind import describe, size, write
+from grader.values.kind import describe, kind_of, size, write
 from grader.values.notation import Notation
 
 MOST_SHOWN = 60
@@ -38,6 +38,12 @@ def is_too_long(value: Any) -> bool:
 
 
 def show_both(label: str, expected: Any, actual: Any, notation: Notation) -> list[str]:
+    laid_out = [show_laid_out(f"{label}expected", expected), show_laid_out(f"{label}got", actual)]
+    if any(laid_out):
+        return [
+            laid_out[0] or f"{label}expected {show_value(expected, notation)}",
+            laid_out[1] or f"{label}got {show_value(actual, notation)}",
+        ]
     right = show_value(expected, notation)
     given = show_value(actual, notation)
     if right == given:
@@ -46,6 +52,16 @@ def show_both(label: str, expected: Any, actual: Any, notation: Notation) -> lis
     if len(right) + len(given) < _ONE_LINE:
         return [f"{label}expected {right}, got {given}"]
     return [f"{label}expected {right}", f"{label}got      {given}"]
+
+
+def show_laid_out(heading: str, value: Any) -> str | None:
+    """A table or a text of several lines, under a heading."""
+    lines = kind_of(value).lay_out(value)
+    return indented(f"{heading}:", lines) if lines else None
+
+
+def indented(heading: str, lines: list[str]) -> str:
+    return "\n".join([heading, *(f"    {line}" for line in lines)])
 
 
 def show_forms(label: str, expected: Any, actual: Any) -> str:

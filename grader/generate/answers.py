@@ -16,6 +16,7 @@ from grader.rubric.model import Limits, Tolerance
 from grader.suite.model import Answer, Case, Scales
 from grader.tasks.solution import Solution, declined
 from grader.values.floats import all_floats, change_floats
+from grader.values.raised import is_raised
 from grader.workers.runtime import Fault
 
 _NUDGE = 1e-10
@@ -79,7 +80,8 @@ class Answerer:
             return Dropped.DECLINED if declined(answer) else answer
         if not self.solution.task.outputs.is_finite(answer):
             return Dropped.NOT_FINITE
-        return dataclasses.replace(case, expected=answer, sensitivity=(), variants={}, facts={})
+        edge = case.edge or is_raised(answer)  # so that a missing guard costs the same under every seed
+        return dataclasses.replace(case, edge=edge, expected=answer, sensitivity=(), variants={}, facts={})
 
     def _drop_unstable(self, answered: list[Answered], direction: int) -> None:
         kept = [(position, case) for position, case in enumerate(answered) if isinstance(case, Case)]

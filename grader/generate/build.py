@@ -2,6 +2,7 @@
 
 import contextlib
 import dataclasses
+import itertools
 from collections import Counter
 from collections.abc import Sequence
 
@@ -10,7 +11,7 @@ from grader.generate import selection
 from grader.generate.answers import Answerer, Dropped, scales_of
 from grader.generate.examples import answered_example
 from grader.generate.exposing import Exposer, impatient
-from grader.generate.inputs import Inputs, question_seed
+from grader.generate.inputs import Inputs, inputs_seed, question_seed
 from grader.generate.pool import Pool
 from grader.judge.solutions import open_solution, variant_files
 from grader.oracles.catalogue import oracles_for
@@ -18,15 +19,17 @@ from grader.rubric.model import Question
 from grader.suite.assignment import Assignment
 from grader.suite.instructor.code import InstructorCode
 from grader.suite.model import Case, Suite, spread
-from grader.suite.recipes import Recipe
+from grader.suite.recipes import FEW, Recipe
 from grader.tasks.solution import Solution
 from grader.values.kind import size
+from grader.values.raised import is_raised
 from grader.workers.catalogue import Runtimes
 from grader.workers.runtime import Fault
 
 _POOL_FACTOR = 10
 _SAMPLE_FOR_SCALES = 40
 _ONE_VARIED_IN = 12
+_MOST_ROUNDS = 20
 _SUITE_NUMBERS = 8_000_000
 """With huge arguments there are fewer cases, so that a suite stays near 100 MB."""
 
@@ -76,15 +79,14 @@ class _Builder:
         for number, example in enumerate(self._question.examples):
             with under("examples", number):
                 cases.append(answered_example(example, self.reference, self._code))
-        if self._question.cases:
+        if self._question.cases and self.reference.task.is_dear:
+            cases += self._few(self._question.cases)
+        elif self._question.cases:
             cases += self._generated(self._question.cases)
         else:
             self._measure(cases)
         suite.cases = sorted(cases, key=Case.weight)
-        if all(value is None for case in suite.cases for value in case.expected):
-            raise RubricError(
-                "the reference returns nothing, so an empty function would be right. Return a result"
-            )
+        _require_answers(suite.cases, self._question)
         for oracle in self._oracles:
             oracle(self.reference.task, suite, self._code).build(self)
         for number in range(len(self.variants)):
@@ -142,16 +144,30 @@ class _Builder:
         chosen = selection.choose(pool, telling, _affordable(count, pool))
         return list({id(case): case for case in [*chosen, *further]}.values())
 
+    def _few(self, count: int) -> list[Case]:
+        """With no pool to choose from. Questions on the same inputs get the same cases, and so can share runs."""
+        seed = inputs_seed(self._assignment, self._question)
+        source = Pool(self._question, Inputs(self._assignment, self._question, self._code, seed))
+        recipes = itertools.cycle(FEW)
+        dropped: Counter[Dropped] = Counter()
+        kept: list[Case] = []
+        for _ in range(_MOST_ROUNDS):
+            candidates = source.follow(list(itertools.islice(recipes, count - len(kept))))
+            if candidates and not kept and not dropped:
+                self._measure(candidates)
+            kept += Answerer(self.reference, self._suite.scales).usable(candidates, dropped)
+        if not kept and dropped:
+            raise _too_few(0, dropped)
+        cases = sorted(_required(kept), key=Case.weight)
+        comparer = Answerer(self.reference, self._suite.scales).comparer
+        list(selection.against_constants(cases, self.reference.task.outputs.judged, comparer))
+        return cases
+
     def _usable(self, answerer: Answerer, candidates: list[Case], least: int) -> list[Case]:
         dropped: Counter[Dropped] = Counter()
         pool = answerer.usable(candidates, dropped)
         if len(pool) < min(least, len(candidates) / 20):
-            reasons = "; ".join(
-                f"{number} because {reason.value}" for reason, number in dropped.most_common()
-            )
-            raise RubricError(
-                f"only {len(pool)} of {len(candidates)} inputs can be used. Left out: {reasons}"
-            )
+            raise _too_few(len(pool), dropped)
         return pool
 
     def _varied(self, source: Pool, pool: list[Case], count: int) -> list[Case]:
@@ -202,6 +218,28 @@ class _Builder:
                 case.variants[number] = answered.expected
         if 2 * sum(isinstance(answered, Dropped) for answered in answers) > len(cases):
             raise RubricError("this variant has no single answer on most cases", "variants", number)
+
+
+def _require_answers(cases: Sequence[Case], question: Question) -> None:
+    if all(value is None for case in cases for value in case.expected):
+        if question.run:
+            raise RubricError(
+                "these lines give nothing. End them with an expression, or name the outputs", "run"
+            )
+        raise RubricError(
+            "the reference returns nothing, so an empty function would be right. Return a result"
+        )
+    raised = {case.expected[0].error for case in cases if is_raised(case.expected)}
+    for error in question.raises:
+        if error not in raised:
+            raise RubricError(
+                f"the reference raises {error} on no input. Add an example on which it does", "raises"
+            )
+
+
+def _too_few(usable: int, dropped: Counter[Dropped]) -> RubricError:
+    reasons = "; ".join(f"{number} because {reason.value}" for reason, number in dropped.most_common())
+    return RubricError(f"only {usable} of {usable + dropped.total()} inputs can be used. Left out: {reasons}")
 
 
 def _required(cases: list[Case]) -> list[Case]:

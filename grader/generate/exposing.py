@@ -4,17 +4,17 @@ import contextlib
 import dataclasses
 from collections.abc import Callable, Iterator, Sequence
 
-from grader.files import decode
 from grader.generate import mutants
 from grader.generate.mutants import Mutant, Target
 from grader.judge.judge import Judge
-from grader.judge.solutions import find_reference, open_solution
+from grader.judge.solutions import code_in, find_reference, open_solution, with_code
 from grader.rubric.model import Limits, Tolerance
 from grader.suite.assignment import Assignment, Files
 from grader.suite.instructor.code import InstructorCode
 from grader.suite.model import Case, Suite, spread
+from grader.tasks.catalogue import names_of, task_type
 from grader.values.status import Status
-from grader.workers.catalogue import Runtimes
+from grader.workers.catalogue import Runtimes, runtime_class
 from grader.workers.host import Host
 
 _MOST_MUTANTS = 100
@@ -30,20 +30,24 @@ def mutated(
     cases: Sequence[Case],
     mutate: Callable[[str, Target], list[Mutant]] = mutants.mutants,
 ) -> list[Mutated]:
-    """Each mutant of a question's reference with its files. Only a Python 3 script has any."""
+    """Each mutant of a question's reference with its files. Only one in Python 3 has any."""
     questions = assignment.rubric.questions
     question = questions[name]
-    runtime, entry = find_reference(assignment, question)
-    if runtime != "python3" or not entry.endswith(".py"):
+    runtime_name, entry = find_reference(assignment, question)
+    if runtime_name != "python3" or not entry.endswith((".py", ".ipynb")):
         return []
-    others = [
-        other.function
-        for other in questions.values()
-        if other.module == question.module and other.call != question.call
-    ]
+    runtime = runtime_class(runtime_name)
+    names = names_of(question, runtime)
+    neighbours = [other for other in questions.values() if other.module == question.module]
+    others = {each for other in neighbours for each in names_of(other, runtime)} - set(names)
     shapes = [{getattr(case.args[argument], "shape", ()) for case in cases} for argument in question.args]
-    found = mutate(decode(assignment.reference[entry]), Target(question.function, others, shapes))
-    return [(mutant, assignment.reference | {entry: mutant.source.encode()}) for mutant in found]
+    members = task_type(question).members(question, runtime)
+    target = Target(names, others, shapes if question.calls_function else (), members, question.raises)
+    found = mutate(code_in(entry, assignment.reference[entry]), target)
+    return [
+        (mutant, assignment.reference | {entry: with_code(entry, mutant.source, runtime.language)})
+        for mutant in found
+    ]
 
 
 def impatient(limits: Limits) -> Limits:

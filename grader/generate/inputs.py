@@ -8,8 +8,9 @@ from hypothesis.errors import HypothesisException, UnsatisfiedAssumption
 
 from grader.errors import RubricError, under
 from grader.files import digest
-from grader.generate import patterns, supplied
+from grader.generate import patterns, supplied, tables
 from grader.generate.draws import Draws
+from grader.rubric.keys import Affects, fingerprint
 from grader.rubric.model import Argument, Question
 from grader.suite.assignment import Assignment
 from grader.suite.instructor.code import InstructorCode
@@ -25,6 +26,12 @@ from grader.values.wire import Provided
 
 def question_seed(assignment: Assignment, name: str, purpose: str) -> int:
     return int(digest(str(assignment.rubric.seed), name, purpose), 16)
+
+
+def inputs_seed(assignment: Assignment, question: Question) -> int:
+    """The same for questions that declare the same inputs, which then have the same cases."""
+    declared = [question.args, question.sizes, question.where, question.inputs]
+    return int(digest(str(assignment.rubric.seed), fingerprint(declared, Affects.CASES)), 16)
 
 
 class Inputs:
@@ -105,6 +112,12 @@ class Inputs:
             generator = self._code[argument.strategy]
             made = self._generated(generator, case, filler, draws)
             return supplied.as_argument(name, argument, made, case.sizes, generator)
+        if argument.table is not None:
+            return tables.generated_table(argument, filler, case.sizes)
+        if argument.data and argument.file:
+            return tables.sampled_text(
+                argument, self._assignment.reference[argument.data], case.sizes, case.seed
+            )
         if argument.data:
             return supplied.from_data(
                 argument, self._assignment.reference[argument.data], case.sizes, case.seed

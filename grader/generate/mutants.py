@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from grader.languages.python import definitions
+from grader.languages.python import definitions, reach, statements
 
 _OPERATORS: dict[type, list[type]] = {
     **{ast.Add: [ast.Sub], ast.Sub: [ast.Add], ast.Mult: [ast.Div], ast.Div: [ast.Mult, ast.FloorDiv]},
@@ -48,11 +48,16 @@ Shapes = Mapping[str, Collection[tuple[int, ...]]]
 class Target:
     """What to mutate."""
 
-    function: str
+    names: Sequence[str]
+    """Functions, classes or variables. With none, it is the whole file."""
     others: Collection[str]
-    """Functions that have questions of their own, and so are left alone."""
+    """Those that have questions of their own, and so are left alone."""
     shapes: Sequence[Collection[tuple[int, ...]]] = ()
     """For each argument, the shapes that it has on the cases."""
+    members: Sequence[str] | None = None
+    """The methods that the question calls. Those that it never reaches are left alone."""
+    raises: Collection[str] = ()
+    """Code that raises one of these errors is part of the answer."""
 
 
 @dataclass(frozen=True)
@@ -101,7 +106,7 @@ def traps(source: str, target: Target) -> list[Mutant]:
 def _shapes_by_name(tree: ast.Module, target: Target) -> Shapes:
     """Under the reference's own names for its arguments."""
     for node in tree.body:
-        if isinstance(node, ast.FunctionDef) and node.name == target.function:
+        if isinstance(node, ast.FunctionDef) and list(target.names[:1]) == [node.name]:
             return {
                 argument.arg: shapes for argument, shapes in zip(node.args.args, target.shapes, strict=False)
             }
@@ -110,32 +115,69 @@ def _shapes_by_name(tree: ast.Module, target: Target) -> Shapes:
 
 def _statements(tree: ast.Module, target: Target) -> list[tuple[ast.stmt, list[ast.stmt]]]:
     """Each statement to mutate, with the block that holds it."""
-    candidates = [("", node) for node in tree.body if getattr(node, "name", "") not in target.others]
-    guards = {node.name for node in tree.body if isinstance(node, ast.FunctionDef) and _is_guard(node)}
+    candidates = [("", node) for node in tree.body if not _belongs_to_others(node, target)]
+    guards = {
+        node.name for node in tree.body if isinstance(node, ast.FunctionDef) and _is_guard(node, target)
+    }
+    members = None
+    if target.members is not None and target.names:
+        members = reach.members_reached(candidates, list(target.names), target.members)
     found = []
 
     def visit(block: list[ast.stmt], chosen: list[ast.stmt]) -> None:
         for statement in chosen:
             called = getattr(getattr(getattr(statement, "value", None), "func", None), "id", "")
-            if _is_guard(statement) or called in guards or isinstance(statement, ast.Import | ast.ImportFrom):
+            if (
+                _is_guard(statement, target)
+                or called in guards
+                or isinstance(statement, ast.Import | ast.ImportFrom)
+            ):
                 continue
-            if not isinstance(statement, ast.FunctionDef | ast.ClassDef) and not _is_docstring(statement):
+            if isinstance(statement, ast.ClassDef) and members is not None:
+                visit(
+                    statement.body,
+                    [each for each in statement.body if reach.is_kept(each, statement, members)],
+                )
+                continue
+            is_code = not isinstance(statement, ast.FunctionDef | ast.ClassDef | ast.Raise)
+            if is_code and not _is_docstring(statement) and not statements.is_main_block(statement):
                 found.append((statement, block))
             for inner in (getattr(statement, "body", []), getattr(statement, "orelse", [])):
                 visit(inner, inner)
 
-    visit(tree.body, [node for _, node in definitions.needed(candidates, [target.function])])
+    if target.members is None:
+        candidates = definitions.needed(candidates, list(target.names))
+    elif target.names:
+        pruned = reach.with_only(candidates, members or set())
+        candidates = [
+            candidates[number] for number in definitions.Selection(pruned, list(target.names)).numbers
+        ]
+    visit(tree.body, [node for _, node in candidates])
     return found
 
 
-def _is_guard(node: ast.stmt) -> bool:
+def _belongs_to_others(node: ast.stmt, target: Target) -> bool:
+    names = definitions.binds(node)
+    return bool(names) and names <= set(target.others)
+
+
+def _is_guard(node: ast.stmt, target: Target) -> bool:
     """Code that only declines inputs says nothing about right answers."""
     if isinstance(node, ast.FunctionDef):
-        kinds = {type(inner) for inner in ast.walk(node)}
-        return ast.Raise in kinds and ast.Return not in kinds
+        raising = [inner for inner in ast.walk(node) if isinstance(inner, ast.Raise)]
+        has_result = any(isinstance(inner, ast.Return) for inner in ast.walk(node))
+        is_method = any(argument.arg == "self" for argument in node.args.args)  # whose result is its object
+        return (
+            bool(raising)
+            and not has_result
+            and not is_method
+            and all(_is_guard(inner, target) for inner in raising)
+        )
     if isinstance(node, ast.If):
-        return not node.orelse and all(map(_is_guard, node.body))
-    return isinstance(node, ast.Raise | ast.Assert)
+        return not node.orelse and all(_is_guard(inner, target) for inner in node.body)
+    if isinstance(node, ast.Raise):
+        return not any(getattr(inner, "id", "") in target.raises for inner in ast.walk(node))
+    return isinstance(node, ast.Assert) and "AssertionError" not in target.raises
 
 
 def _is_docstring(node: ast.stmt) -> bool:

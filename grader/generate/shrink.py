@@ -20,6 +20,7 @@ from grader.workers.host import Host
 
 CALLS = 120
 """The most calls of the student's function that one search may make."""
+_DEAR_CALLS = 8
 _NUMBERS = 2_000_000
 """With huge arguments the search stops sooner."""
 
@@ -53,6 +54,7 @@ def shrink(
     answerer = Answerer(reference, judge.suite.scales)
     tried: dict[str, bool] = {}
     spent = 0
+    most = _DEAR_CALLS if judge.task.is_dear else CALLS
 
     def visit(draws: Draws) -> None:
         nonlocal best, spent
@@ -71,7 +73,7 @@ def shrink(
                 raise Enough from None
             if tried[key] and isinstance(answered, Case):
                 best = min(best, answered, key=Case.weight)
-        if judge.suite.is_small_enough(best) or len(tried) >= CALLS or spent > _NUMBERS:
+        if judge.suite.is_small_enough(best) or len(tried) >= most or spent > _NUMBERS:
             raise Enough
         if tried[key]:
             raise Interesting

@@ -8,6 +8,7 @@ import numpy as np
 
 from grader.suite.model import Case
 from grader.values.kind import as_numbers, size
+from grader.values.raised import is_raised
 
 Trait = tuple[Hashable, ...]
 
@@ -23,6 +24,8 @@ def size_relations(sizes: Mapping[str, int]) -> list[Trait]:
 
 def traits(case: Case) -> set[Trait]:
     found: set[Trait] = {("odd", name, value % 2) for name, value in case.sizes.items()}
+    if is_raised(case.expected):
+        found.add(("raises", case.expected[0].error))
     values: list[tuple[Hashable, Any]] = [*case.args.items(), *enumerate(case.expected)]
     for name, value in values:
         if size(value) <= _MOST_LOOKED_AT:

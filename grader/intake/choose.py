@@ -21,6 +21,20 @@ class Choice:
     """Other candidates, with different code."""
 
 
+def choose(
+    scripts: Sequence[CodeFile], wanted: Wanted, single: str | None, fitting: Collection[str] | None
+) -> dict[str, Choice]:
+    """The `single` module takes what the others leave, unless a script has its very name."""
+    if single is None or single not in wanted:
+        return choose_modules(scripts, wanted)
+    others = {module: functions for module, functions in wanted.items() if module != single}
+    free = [script for script in scripts if script.stem != _name_of(single)]
+    choices = choose_modules(free, others) if others else {}
+    taken = {script.path for choice in choices.values() for script in choice.candidates}
+    left = [script for script in scripts if script.path not in taken]
+    return choose_single(left, {single: wanted[single]}, fitting) | choices
+
+
 def choose_modules(scripts: Sequence[CodeFile], wanted: Wanted) -> dict[str, Choice]:
     """A script stands for at most one module: the one that its name is nearest to."""
     owners = [(script, _owner(script, wanted)) for script in scripts]
@@ -29,6 +43,8 @@ def choose_modules(scripts: Sequence[CodeFile], wanted: Wanted) -> dict[str, Cho
         candidates = [script for script, owner in owners if owner == module]
         if not candidates:
             candidates = [s for s, owner in owners if not owner and _only_fits(s, module, wanted)]
+        if not candidates and len(wanted) == len(scripts) == 1 and not owners[0][1]:
+            candidates = [] if functions else list(scripts)  # a program defines nothing to know it by
         if candidates:
             choices[module] = _best(candidates, _named(module, None), functions, module)
     return choices
@@ -92,7 +108,11 @@ def _owner(script: CodeFile, wanted: Wanted) -> str | None:
     (near, module), *others = sorted(((nearness(each), each) for each in wanted), reverse=True)
     if near[0] == Likeness.NONE or (others and others[0][0] == near):
         return None
-    return module if near[0] >= Likeness.RESPELLED or script.defines(wanted[module]) else None
+    return (
+        module
+        if near[0] >= Likeness.RESPELLED or script.defines(wanted[module]) or not wanted[module]
+        else None
+    )
 
 
 def _only_fits(script: CodeFile, module: str, wanted: Wanted) -> bool:

@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from grader.cpu_limit import PATTERN_SECONDS, TooSlow, cpu_limit
-from grader.intake.choose import PACKAGE_FILE, Choice, Wanted, choose_modules, choose_single
+from grader.intake.choose import PACKAGE_FILE, Choice, Wanted, choose
 from grader.intake.live import callable_helpers
 from grader.intake.model import Submission
 from grader.intake.scripts import CodeFile, Likeness, find_scripts, likeness
@@ -43,9 +43,9 @@ def locate(
     suffixes: Sequence[str],
     rules: SubmissionRules,
     handed_out: Collection[str],
-    single_file: bool,
+    single_file: str | None,
 ) -> Located:
-    """`wanted` gives each module's functions. With `single_file`, the file may have any name."""
+    """`wanted` gives each module's functions. The module `single_file` may be in a file of any name."""
     if submission.refused:
         return Located(absent=dict.fromkeys(wanted, submission.refused))
     files = _own_files(submission, wanted, suffixes, handed_out)
@@ -61,12 +61,12 @@ def locate(
             fitting = {script.stem for script in scripts}  # no breach is proven
             names = some(script.name for script in scripts)
             review.append(f"The rubric's file_name pattern takes too long on {names}. Check the name by eye.")
-    choices = choose_single(scripts, wanted, fitting) if single_file else choose_modules(scripts, wanted)
-    entries = {key: _entry(key, choice, single_file and key in wanted) for key, choice in choices.items()}
+    choices = choose(scripts, wanted, single_file, fitting)
+    entries = {key: _entry(key, choice, key == single_file) for key, choice in choices.items()}
     graded = {choice.script.path for choice in choices.values()}
     others = {path: data for path, data in files.items() if path not in graded}
     reasons = {
-        **dict(_naming(submission, choices, rules, wanted if single_file else {})),
+        **dict(_naming(submission, choices, rules, [single_file] if single_file else [])),
         **dict(_packaging(submission, choices, entries, [*others, *submission.left_out])),
     }
     chosen = {key: choice.script for key, choice in choices.items()}

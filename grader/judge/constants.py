@@ -10,7 +10,8 @@ from grader.rubric.model import Limits
 from grader.suite.instructor.function import NoVerdict
 from grader.suite.model import Case, spread
 from grader.values.kind import blank, encode
-from grader.workers.host import Host
+from grader.values.raised import is_raised
+from grader.workers.host import Files, Host
 from grader.workers.replies import Outcome
 from grader.workers.runtime import Source
 from grader.workers.worker import Calls
@@ -24,6 +25,9 @@ class _Constant(Host):
     def __init__(self, judge: Judge, result: Any) -> None:
         super().__init__(judge.task.runtime, Source({}, {}, {}))
         self._result = result
+
+    def beside(self, files: Files) -> Host:
+        return self
 
     def call(self, calls: Calls, limits: Limits) -> list[Outcome]:
         return [Outcome(self._result) for _ in range(calls.count)]
@@ -61,4 +65,4 @@ def _is_accepted(judge: Judge, case: Case, result: Any) -> bool:
 
 def _as_result(judge: Judge, case: Case) -> Any:
     answer = judge.task.outputs.in_language(case, case.expected)
-    return answer[0] if len(answer) == 1 else answer
+    return answer[0] if len(answer) == 1 or is_raised(answer) else answer

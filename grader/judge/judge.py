@@ -13,6 +13,7 @@ from grader.suite.model import Case, Suite
 from grader.tasks.catalogue import task_type
 from grader.tasks.results import CaseResult, without_result
 from grader.tasks.task import Batch
+from grader.values.raised import is_raised
 from grader.workers.host import Host
 from grader.workers.runtime import Runtime
 
@@ -76,6 +77,13 @@ class Judge:
         return self.judge_each(self._run_every_case(host))
 
     def judge_each(self, results: list[CaseResult]) -> list[CaseResult]:
+        """Where the answer is an error, the task has settled it."""
+        if not self.question.raises:
+            return self._by_oracles(results)
+        valued = iter(self._by_oracles([each for each in results if not is_raised(each.case.expected)]))
+        return [each if is_raised(each.case.expected) else next(valued) for each in results]
+
+    def _by_oracles(self, results: list[CaseResult]) -> list[CaseResult]:
         for oracle in self.oracles:
             results = oracle.judge_each(results)
         return results
@@ -83,7 +91,7 @@ class Judge:
     def try_alone(self, host: Host, case: Case, times: int = 1) -> CaseResult:
         """The result of the last of so many calls on one case."""
         result = self.task.run(host, self.task.batch([case] * times, self._salt))[-1]
-        for oracle in self.oracles:
+        for oracle in self.oracles if not is_raised(case.expected) else []:
             result = oracle.judge_alone(result)
         return result
 

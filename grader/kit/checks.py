@@ -14,8 +14,12 @@ from grader.kit.excerpt.python import PythonCutter
 from grader.kit.excerpt.r import RCutter
 from grader.oracles.catalogue import functions_of
 from grader.oracles.written import Written
+from grader.rubric.model import Question
 from grader.suite.assignment import Assignment, Files
 from grader.suite.instructor.code import InstructorCode, host_type, locate
+from grader.tasks.catalogue import names_of
+from grader.workers.catalogue import NAMES, runtime_class, runtime_for
+from grader.workers.runtime import Runtime
 
 
 @dataclass
@@ -53,12 +57,25 @@ class _Excerpts:
 
 def _solutions(assignment: Assignment) -> list[Located]:
     """In every language, since the folder may hold the solution in more than one."""
-    return [
-        (file, question.function)
-        for question in assignment.rubric.automatic.values()
-        for file in assignment.reference
-        if file.rpartition(".")[0] in reference_stems(question)
-    ]
+    solutions = []
+    for question in assignment.rubric.automatic.values():
+        for file, data in assignment.reference.items():
+            runtime = (
+                runtime_for(file, data, NAMES)
+                if file.rpartition(".")[0] in reference_stems(question)
+                else None
+            )
+            if runtime:
+                solutions += [(file, name) for name in _marked(question, runtime_class(runtime), data)]
+    return solutions
+
+
+def _marked(question: Question, runtime: type[Runtime], data: bytes) -> list[str]:
+    """Of a program, or of lines for another language, that is every function in the file."""
+    has_names = question.calls_function or question.lines_for(runtime.name)
+    if has_names:
+        return names_of(question, runtime)
+    return [name.decode() for name in runtime.language.definition.findall(data)]
 
 
 def public_checks(grading: Grading) -> PublicChecks:

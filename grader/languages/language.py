@@ -10,6 +10,7 @@ from grader.values.kind import write
 from grader.values.notation import Dialect, Notation
 
 NUMBER = r"\d+\.?\d*(?:[eE][-+]?\d+)?|\.\d+(?:[eE][-+]?\d+)?"
+_NAME = re.compile(r"[A-Za-z][\w.]*")
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,17 @@ class Syntax:
     """First words of statements that compute nothing."""
 
 
+@dataclass(frozen=True)
+class Names:
+    """What some lines of a rubric's own do with names."""
+
+    free: list[str]
+    """Those that they read and do not set, other than the language's own."""
+    assigned: list[str]
+    members: list[str]
+    """Methods and fields."""
+
+
 class Language(ABC):
     """Reads and writes one language's code. It holds no state and runs nothing: that is a runtime's job.
 
@@ -36,6 +48,8 @@ class Language(ABC):
     """Also the name of its lexer in Pygments."""
     suffix: ClassVar[str]
     """Of a script."""
+    command: ClassVar[str] = ""
+    """What runs a script at a prompt."""
     kernels: ClassVar[str | None] = None
     """A pattern for what Jupyter calls it."""
     definition: ClassVar[re.Pattern[bytes]]
@@ -61,6 +75,23 @@ class Language(ABC):
     def identifier(self, name: str) -> str:
         """An argument's name as a variable."""
         return name
+
+    def names_in(self, lines: str) -> Names:
+        """Raises ValueError if the lines cannot be read. By its tokens, a library's functions are free names too."""
+        tokens = [token for token in self.tokens(lines) if not token.startswith(self.syntax.comment)]
+        free, assigned, members = [], [], []
+        depth = 0
+        for before, token, after in zip(["", *tokens], tokens, [*tokens[1:], ""], strict=False):
+            depth += (token == "(") - (token == ")")
+            if not _NAME.fullmatch(token) or token in self.syntax.keywords or "::" in (before, after):
+                continue
+            if before in ("$", "@", "."):
+                members.append(token)
+            elif after == "<-" or (after == "=" and not depth) or after == "in":
+                assigned.append(token)
+            elif after != "=" and token not in assigned:
+                free.append(token)
+        return Names(list(dict.fromkeys(free)), assigned, members)
 
     def cell(self, code: str) -> str:
         """A notebook's cell as plain code, line for line."""

@@ -49,6 +49,7 @@ def _manual(question: Question, keys: Iterable[str]) -> None:
 
 def _automatic(question: Question, keys: list[str]) -> None:
     is_compared = not (question.check or question.quality or question.bounds)
+    _task(question, keys)
     if question.public and not (question.check or question.quality):
         raise _useless("there is no `check` or `quality` for a kit to carry", "public")
     if question.boundaries and not is_compared:
@@ -81,6 +82,23 @@ def _automatic(question: Question, keys: list[str]) -> None:
             _output(output, question, is_compared or bool(question.variants))
             if len(judged) == 1 and output.share not in (0, 1):
                 raise _useless("it is the only output that is judged, so it has all the points", "share")
+
+
+def _task(question: Question, keys: list[str]) -> None:
+    if question.file and (not question.run or "call" in keys):
+        raise _useless("it is for `run` alone; `call` or `program` names the file otherwise", "file")
+    if question.stdin and not question.program:
+        raise _useless("only a `program` has standard input", "stdin")
+    if question.orders and not question.calls_function:
+        raise _useless("the arguments are passed as you wrote", "orders")
+    for key in ("call", "unchanged", "raises") if question.program else ():
+        if key in keys:
+            raise _useless("a program is run by its command, and gives only text and a status", key)
+    for name in set(question.unchanged) & question.file_arguments.keys():
+        raise _useless(f"{name} is only a path", "unchanged")
+    for name, output in question.returns.items():
+        if output.from_ and not question.program:
+            raise _useless("only a `program` has streams and files to read", "returns", name, "from")
 
 
 def _without_generated_cases(question: Question, keys: list[str]) -> None:
@@ -127,8 +145,23 @@ def _argument(argument: Argument) -> None:
         raise _useless("there is no `data` to take columns from", "columns")
     if argument.type is not None and (argument.fields or argument.function):
         raise _useless("its fields, or its functions, already say what it is", "type")
+    if argument.rows and not (argument.table or (argument.data and argument.file)):
+        raise _useless("it is for a `table`, or for `data` that goes to a `file`", "rows")
+    for key in ("columns", "shape", "type") if argument.data and argument.file else ():
+        if getattr(argument, key) is not None:
+            raise _useless("a sample in a file keeps whole `rows` as they are", key)
+    if argument.type is not None and argument.table is not None:
+        raise _useless("its columns already say what it is", "type")
+    for key in ("missing", "distinct"):
+        if getattr(argument, key):
+            raise _useless("it is for a column of a `table`", key)
+    for name, column in (argument.table or {}).items():
+        with under("table", name):
+            _argument(dataclasses.replace(column, missing=0, distinct=False))
     for name, field in (argument.fields or {}).items():
         with under("fields", name):
+            if field.file:
+                raise _useless("only a whole argument can be written to a file", "file")
             _argument(field)
 
 
@@ -155,6 +188,8 @@ def _output(output: Output, question: Question, is_compared: bool) -> None:
         raise _useless("only an array or a list has steps. In a record, give it to a field", "steps")
     for name, field in (output.fields or {}).items():
         with under("fields", name):
+            if field.from_:
+                raise _useless("only a whole output is read from somewhere", "from")
             if field.share != 1:
                 raise _useless("a record earns its share whole. Make the field an output of its own", "share")
             if not output.finite and not field.finite:

@@ -3,7 +3,9 @@
 import dataclasses
 import difflib
 import functools
+import posixpath
 import re
+import sys
 import typing
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
@@ -11,9 +13,13 @@ from typing import Any, TypeVar
 from pydantic import TypeAdapter, ValidationError
 
 from grader.errors import RubricError
-from grader.rubric.model import Argument, Output, Question, Rubric
+from grader.rubric.model import ANY_RUNTIME, Argument, Output, Question, Rubric
 
 T = TypeVar("T")
+
+_CASES_OF_A_PROGRAM = 20
+_CASES_ON_FILES = 8
+_USUAL_ROWS = "2..12"
 
 _hints = functools.cache(typing.get_type_hints)
 _adapter: Callable[[Any], TypeAdapter[Any]] = functools.cache(TypeAdapter)
@@ -84,17 +90,24 @@ def _section(model: type, data: Any, trail: tuple[str | int, ...]) -> Any:
         return {"type": data}
     if not isinstance(data, dict):
         return {} if data is True else data
-    known = [field.name for field in dataclasses.fields(model)]
+    if model is Question and isinstance(data.get("run"), str):
+        data = data | {"run": {ANY_RUNTIME: data["run"]}}
+    # A field whose name is one of Python's own words ends in an underscore.
+    fields = {field.name.removesuffix("_"): field.name for field in dataclasses.fields(model)}
+    known = list(fields)
     for key, value in data.items():
         if key not in known:
             cure = nearest(key, known)
             if value is None and len(data) > 1:
                 cure = f"Inside {{ }}, quote text that holds a comma, and write 0.5 with a point. {cure}"
             raise RubricError(f"unknown key. {cure}", *trail, key)
-        hint = _hints(model)[key]
+        hint = _hints(model)[fields[key]]
         if value is None and hint is not Any and typing.get_origin(hint) not in (list, dict):
             raise RubricError("this is empty. Give it a value, or remove it", *trail, key)
-    return {key: _long_form(_hints(model)[key], value, (*trail, key)) for key, value in data.items()}
+    return {
+        fields[key]: _long_form(_hints(model)[fields[key]], value, (*trail, key))
+        for key, value in data.items()
+    }
 
 
 def _resolved(name: str, question: Question, written: dict[str, Any], rubric: Rubric) -> Question:
@@ -102,12 +115,49 @@ def _resolved(name: str, question: Question, written: dict[str, Any], rubric: Ru
         own = {key: getattr(getattr(question, section), key) for key in written.get(section) or {}}
         return dataclasses.replace(getattr(rubric, section), **own)
 
-    call = question.call or name
+    sizes, args = _with_row_sizes(question)
+    returns = (
+        {"result": Output("text")} if question.program and "returns" not in written else question.returns
+    )
     return dataclasses.replace(
         question,
-        call=call if "." in call else f"{rubric.file or name}.{call}",
-        cases=question.cases if "cases" in written else rubric.cases,
+        call=_call(name, question, rubric),
+        sizes=sizes,
+        args=args,
+        returns=returns,
+        cases=question.cases if "cases" in written else min(rubric.cases, _usual_cases(question)),
         tolerance=inherited("tolerance"),
         limits=inherited("limits"),
         ban=[*rubric.ban, *question.ban],
     )
+
+
+def _call(name: str, question: Question, rubric: Rubric) -> str:
+    """Of a question that calls no one function, only the module counts."""
+    if question.program:
+        script = next(iter(question.program.split()), "")
+        return f"{posixpath.splitext(posixpath.normpath(script))[0].replace('/', '.')}.main"
+    if question.run and not question.call:
+        return f"{question.file or rubric.file or name.partition('.')[0]}.run"
+    call = question.call or name
+    return call if "." in call else f"{rubric.file or name.partition('.')[0]}.{call}"
+
+
+def _usual_cases(question: Question) -> int:
+    """Fewer, where each needs a process of its own."""
+    if question.program:
+        return _CASES_OF_A_PROGRAM
+    return _CASES_ON_FILES if question.file_arguments else sys.maxsize
+
+
+def _with_row_sizes(question: Question) -> tuple[dict[str, str], dict[str, Argument]]:
+    """A range of rows becomes a size of its own, so that it is varied and shrunk as sizes are."""
+    sizes = dict(question.sizes)
+    args = dict(question.args)
+    for name, argument in question.args.items():
+        rows = argument.rows or (_USUAL_ROWS if argument.table is not None else "")
+        if ".." in rows:
+            size = f"rows_of_{name}"
+            sizes[size] = rows
+            args[name] = dataclasses.replace(argument, rows=size)
+    return sizes, args

@@ -4,6 +4,7 @@
 """
 
 import functools
+import re
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, ClassVar, Literal
@@ -17,9 +18,16 @@ from grader.values.numeric import NumberType
 from grader.values.other import Anything
 from grader.values.record import Record
 from grader.values.scalar import Scalar
+from grader.values.table import Table
+from grader.values.text import String
 
 MARKS = Affects.MARKS
 FINDINGS = Affects.FINDINGS
+ANY_RUNTIME = "any"
+"""Stands for the runtime of `run` lines that are the same in all."""
+PLACEHOLDER = re.compile(r"\{(\w+)\}")
+"""An argument in a program's command."""
+STREAMS = ("stdout", "stderr", "status")
 
 
 class Section:
@@ -82,8 +90,23 @@ class Argument(Section):
     strategy: str | None = None
     """module.function beside the reference, returning a Hypothesis strategy or a value."""
 
+    table: "dict[str, Argument] | None" = key(None, public=True)
+    """A DataFrame or an R data frame: for each column, the type or the `values` of its entries."""
+    rows: str | None = None
+    """With `table`, or with `data` and `file`: a size or a range."""
+    missing: float = key(0.0, ge=0, le=0.9)
+    """In a column: the share of its entries that are missing."""
+    distinct: bool = False
+    """In a column: no entry is repeated."""
+    file: str | None = key(None, public=True)
+    """The value is written to this file before the work is loaded, and the argument is its path."""
+
     @functools.cached_property
     def kind(self) -> Kind:
+        if self.table is not None:
+            return Table()
+        if self.file and self.data:
+            return String()  # the rows stay as they were written
         if self.fields is not None:
             return Record({name: field.kind for name, field in self.fields.items()})
         if self.type is not None:
@@ -113,6 +136,8 @@ class Output(Section):
     """The output is a trajectory with one step in each row or column."""
     finite: bool = key(True, public=True)
     """An input on which the reference gives NaN or an infinity has no right answer, and is not used."""
+    from_: str | None = key(None, public=True)
+    """Of a `program`: stdout (the default), stderr, status, or a file that it writes."""
 
     @functools.cached_property
     def kind(self) -> Kind:
@@ -200,6 +225,14 @@ class Question(Section):
     points: float = key(ge=0, affects=MARKS, public=True)
     call: str = key("", public=True)
     """[package.]module.function. By default the question's name, in the rubric's `file` or a file of that name."""
+    file: str | None = key(None, public=True)
+    """With `run`: the file that holds the names which it uses, if not the rubric's."""
+    run: dict[str, str] = key(factory=dict, public=True)
+    """Lines to run among the student's names, with the arguments bound; or such lines for each runtime."""
+    program: str | None = key(None, public=True)
+    """A command, such as `count.py {k}`, in which each {argument} is filled in."""
+    stdin: str | None = key(None, public=True)
+    """With `program`: the argument that is its standard input."""
     about: str = key("", affects=MARKS)
     """A sentence for the starter file."""
     sizes: dict[str, str] = key(factory=dict)
@@ -211,6 +244,10 @@ class Question(Section):
     args: dict[str, Argument] = key(factory=dict, public=True)
     returns: dict[str, Output] = key(factory=lambda: {"result": Output()}, public=True)
     """One type, or a name and type for each output."""
+    raises: list[str] = key(factory=list, public=True)
+    """Where the reference raises one of these errors, so must the student."""
+    groups: dict[str, dict[str, Any]] = key(factory=dict)
+    """Named groups of cases. Each has a `share` of the points, and the keys in which it differs."""
     examples: list[Example] = key(factory=list)
     cases: int = key(100, ge=0, le=5000)
     """How many cases to generate, if not the rubric's number."""
@@ -233,7 +270,7 @@ class Question(Section):
     unchanged: list[str] = key(factory=list, affects=FINDINGS, public=True)
     """Arguments that the function must not change."""
     ban: list[str] = key(factory=list, affects=FINDINGS, public=True)
-    """Modules, functions and kinds of loop that it may not use."""
+    """Modules, functions, kinds of loop, `comprehension` and `recursion`, which it may not use."""
     manual: bool = key(False, public=True)
     """A person marks it."""
     capture: bool = key(False, public=True)
@@ -249,6 +286,20 @@ class Question(Section):
     @property
     def function(self) -> str:
         return self.call.rpartition(".")[2]
+
+    @property
+    def file_arguments(self) -> dict[str, str]:
+        """The file of each argument that is written to one."""
+        return {name: argument.file for name, argument in self.args.items() if argument.file}
+
+    def lines_for(self, runtime: str) -> str | None:
+        """The lines of Python 3 serve for 2.7 too."""
+        sibling = "python3" if runtime.startswith("python") else runtime
+        return self.run.get(runtime) or self.run.get(sibling) or self.run.get(ANY_RUNTIME)
+
+    @property
+    def calls_function(self) -> bool:
+        return not self.run and not self.program
 
     @property
     def runs_code(self) -> bool:
@@ -357,6 +408,14 @@ class Rubric(Section):
     @property
     def automatic(self) -> dict[str, Question]:
         return {name: question for name, question in self.questions.items() if not question.manual}
+
+    def with_groups(self, names: list[str]) -> list[str]:
+        """A question that has groups stands for each of them."""
+        spelled = []
+        for name in names:
+            groups = [each for each in self.questions if each.rpartition(".")[0] == name]
+            spelled += [name] if name in self.questions or not groups else groups
+        return spelled
 
     def all_uses(self, name: str) -> list[str]:
         """The questions that one may use, directly or through others, in the rubric's order."""

@@ -18,6 +18,8 @@ def schema_text() -> str:
     for name, types in (_SHORT_FORMS | {name: ["boolean"] for name in _SWITCHES}).items():
         sections[name]["type"] = ["object", *types]
     sections["Question"]["properties"]["returns"]["type"] = ["object", "string"]
+    sections["Question"]["properties"]["run"]["type"] = ["object", "string"]
+    sections["Output"]["properties"]["from"] = sections["Output"]["properties"].pop("from_")
     sections["Late"]["properties"]["deadline"].pop("format")
     return json.dumps({"$schema": "https://json-schema.org/draft/2020-12/schema", **schema}, indent=1)
 

@@ -7,11 +7,14 @@ from collections.abc import Collection, Iterable
 from grader.errors import RubricError, under
 from grader.rubric.load import nearest
 from grader.rubric.model import Argument, Output, Question, Rubric
+from grader.rubric.tasks import validate_task
 from grader.values import sizes as expressions
+from grader.values.columns import Category, Date, entry_kind
 from grader.values.kind import BY_WORD
 from grader.values.numeric import PYTHON_TYPES, Numeric
 from grader.values.other import Anything
 from grader.values.scalar import Scalar
+from grader.values.text import String
 
 _LOOPS = ("for", "while")
 _BANNABLE = re.compile(r"\.?[\w.]+(::[\w.]+)?|%\S*%")
@@ -33,8 +36,9 @@ def validate(rubric: Rubric, runtimes: Collection[str]) -> None:
             _among(question.uses, earlier, "earlier question", "uses")
             if not question.manual:
                 _question(question)
+                validate_task(question, rubric.runtimes, runtimes)
                 earlier.append(name)
-            if rubric.file and question.module != rubric.file:
+            if rubric.file and question.module != rubric.file and not (question.program or question.file):
                 raise RubricError(f"every function is in the file {rubric.file}; give its name alone", "call")
 
 
@@ -97,7 +101,10 @@ def _bans(bans: list[str]) -> None:
     for ban in bans:
         is_other_keyword = keyword.iskeyword(ban) and ban not in _LOOPS
         if is_other_keyword or not _BANNABLE.fullmatch(ban):
-            raise RubricError(f"{ban!r} cannot be banned. Name a module, a function, `for` or `while`", "ban")
+            raise RubricError(
+                f"{ban!r} cannot be banned. Name a module, a function, `for`, `while`, `comprehension` or `recursion`",
+                "ban",
+            )
 
 
 def _sizes(sizes: dict[str, str], known: list[str], key: str) -> None:
@@ -110,7 +117,9 @@ def _sizes(sizes: dict[str, str], known: list[str], key: str) -> None:
 
 
 def _argument(argument: Argument, sizes: list[str], is_generated: bool) -> None:
-    sources = [key for key in ("values", "fields", "function", "data", "strategy") if getattr(argument, key)]
+    sources = [
+        key for key in ("values", "fields", "function", "data", "strategy", "table") if getattr(argument, key)
+    ]
     if len(sources) > 1:
         raise RubricError(f"give only one of {' and '.join(sources)}")
     _declared(argument, sizes)
@@ -119,17 +128,41 @@ def _argument(argument: Argument, sizes: list[str], is_generated: bool) -> None:
         raise RubricError(
             "`shape` goes with `values` or `data`; otherwise write a type like float[n, d]", "shape"
         )
+    if isinstance(kind, Category | Date):
+        raise RubricError("this type is for a column of a `table`", "type")
     if isinstance(kind, Numeric):
         _numbers(argument.values or [], kind)
     for name, field in (argument.fields or {}).items():
         with under("fields", name):
             _argument(field, sizes, is_generated)
+    if argument.rows:
+        with under("rows"):
+            _defined([argument.rows], sizes)
+    for name, column in (argument.table or {}).items():
+        with under("table", name):
+            _column(column, sizes)
     if not is_generated or sources:
         return
     if isinstance(kind, Anything):
         raise RubricError("say how to generate it: a type, `values`, `function`, `data` or `strategy`")
     if isinstance(kind, Numeric) and kind.is_index and kind.high is None:
         raise RubricError("say what it indexes, such as index[k] of n")
+
+
+def _column(column: Argument, sizes: list[str]) -> None:
+    for key in ("shape", "fields", "function", "data", "strategy", "table", "file"):
+        if getattr(column, key) is not None:
+            raise RubricError(
+                "a column takes a `type` or `values`. For more, make the table in a generator", key
+            )
+    _declared(column, sizes)
+    kind = entry_kind(column.kind)
+    if isinstance(kind, Category) and not column.values:
+        raise RubricError("give the categories as `values`")
+    if not column.values and not isinstance(kind, Scalar | String | Date):
+        raise RubricError("give the type of one entry: float, int, bool, str or date; or give `values`")
+    if isinstance(kind, Numeric):
+        _numbers([value for value in column.values or [] if value is not None], kind)
 
 
 def _numbers(values: list[object], kind: Numeric) -> None:

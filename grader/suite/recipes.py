@@ -49,3 +49,19 @@ PLAIN = [
     Recipe(Fill.LAST_OUTLIER),
 ]
 MIXED = [*TINY_AND_ROUND, Recipe(Fill.ROUND, 5), Recipe(Fill.ROUND), Recipe(Fill.ZEROS), *PLAIN]
+FEW = [
+    SHORT[0],
+    Recipe(Fill.NORMAL, above_least=True),
+    Recipe(Fill.SHIFTED, above_least=True),
+    Recipe(Fill.ROUND, 3),
+    Recipe(Fill.LARGE, above_least=True),
+    Recipe(Fill.SMALL, above_least=True),
+    SHORT[2],
+    Recipe(Fill.NORMAL, 0),
+    Recipe(Fill.LAST_OUTLIER, above_least=True),
+    Recipe(Fill.ZEROS),
+    Recipe(Fill.NORMAL, 5, above_least=True),
+    Recipe(Fill.ROUND),
+    Recipe(Fill.FIRST_OUTLIER, above_least=True),
+]
+"""In order of worth, for a question that can afford only the first few."""

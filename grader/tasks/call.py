@@ -4,7 +4,7 @@ import functools
 from collections.abc import Sequence
 from typing import Any
 
-from grader.feedback.showing import show_value
+from grader.feedback.showing import show_laid_out, show_value
 from grader.files import digest
 from grader.marks.findings import Failure
 from grader.rubric.model import Question
@@ -31,6 +31,11 @@ class Call(Task):
     def takes(cls, question: Question) -> bool:
         return not question.manual
 
+    @property
+    def lines(self) -> dict[str, Any] | None:
+        """What the worker runs, if not the function itself."""
+        return None
+
     @functools.cached_property
     def argument_kinds(self) -> dict[str, Kind]:
         return {name: argument.kind.at({}) for name, argument in self.question.args.items()}
@@ -40,16 +45,21 @@ class Call(Task):
         dialect = self.language.dialect
         return {name: self.argument_kinds[name].to_language(case.args[name], dialect) for name in self.order}
 
+    def code(self, arguments: dict[str, str]) -> str:
+        """What is run, given the code of each argument."""
+        return f"{self.question.function}({', '.join(arguments.values())})"
+
     def calls(self, cases: Sequence[Case], salt: bool) -> Calls:
         packed = self.runtime.pack([list(self.arguments(case).values()) for case in cases])
         return Calls(
-            self.question.function,
+            " ".join(self.names(self.question, self.runtime)),
             len(cases),
             packed,
             outputs=len(self.outputs.names),
             seeds=[case.seed for case in cases] if self.terms.seeded else None,
             salt=salt,
             echo=bool(self.question.unchanged),
+            lines=self.lines,
             reply_bytes=_REPLY_BYTES + 4 * len(packed) + sum(map(_room_for_answer, cases)),
         )
 
@@ -83,8 +93,9 @@ class Call(Task):
 
     def counterexample(self, headline: str, case: Case) -> Failure:
         written = self._written_out(case)
-        if written:
-            return Failure(headline, written, numbers=case.numbers)
+        if written is not None:
+            laid_out = [show_laid_out(name, value) for name, value in self.arguments(case).items()]
+            return Failure(headline, written, list(filter(None, laid_out)), numbers=case.numbers)
         failure = Failure(headline, self._call_by_names(), numbers=case.numbers)
         failure.file_text = self._file_text(case)
         failure.file = f"inputs_{digest(failure.file_text)}{self.language.suffix}"
@@ -92,14 +103,15 @@ class Call(Task):
         return failure
 
     def _written_out(self, case: Case) -> str | None:
-        if case.numbers > _MOST_NUMBERS_WRITTEN:
+        if size(self.arguments(case)) > _MOST_NUMBERS_WRITTEN:
             return None
-        written = [write(value, self.language.notation) for value in self.arguments(case).values()]
-        call = f"{self.question.function}({', '.join(written)})"
+        call = self.code(
+            {name: write(value, self.language.notation) for name, value in self.arguments(case).items()}
+        )
         return call if len(call) <= _LONGEST_CALL else None
 
     def _call_by_names(self) -> str:
-        return f"{self.question.function}({', '.join(map(self.language.identifier, self.order))})"
+        return self.code({name: self.language.identifier(name) for name in self.order})
 
     def _described(self, case: Case) -> str:
         parts = [f"{name} is {self._briefly(value)}" for name, value in self.arguments(case).items()]

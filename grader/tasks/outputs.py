@@ -13,6 +13,7 @@ from grader.values.floats import is_finite
 from grader.values.frame import Frame
 from grader.values.kind import Kind
 from grader.values.notation import Dialect
+from grader.values.raised import Raised, is_raised
 from grader.values.status import Status
 from grader.workers.replies import Outcome
 
@@ -29,7 +30,7 @@ class Outputs:
 
     def kinds(self, case: Case, like: Answer = ()) -> list[Kind]:
         """The declarations at a case's sizes. What they leave open is taken from `like`, a right answer."""
-        rights = like or [None] * len(self.declared)
+        rights = like if like and not is_raised(like) else [None] * len(self.declared)
         return [
             output.kind.at(case.sizes, right) for output, right in zip(self.declared, rights, strict=True)
         ]
@@ -55,6 +56,8 @@ class Outputs:
 
     def fit(self, case: Case, outcome: Outcome, kinds: Sequence[Kind]) -> CaseResult:
         """The result of a case, judged by its form alone."""
+        if type(outcome.value) is Raised or is_raised(case.expected):
+            return self._fit_error(case, outcome)
         values = self.split(outcome.value)
         if values is None:
             wrong = (Status.WRONG_TYPE,) * len(self.names)
@@ -73,8 +76,24 @@ class Outputs:
         forms = tuple(statuses)
         return CaseResult(case, outcome, tuple(answer), forms, forms)
 
+    def _fit_error(self, case: Case, outcome: Outcome) -> CaseResult:
+        """Where an error is the answer there is nothing for an oracle to judge, so that is settled here."""
+        right = (Status.RIGHT,) * len(self.names)
+        result = CaseResult(case, outcome, (outcome.value,) * len(self.names), right, right)
+        if not case.expected or (type(outcome.value) is Raised and outcome.value == case.expected[0]):
+            return result
+        wrong = (Status.WRONG_TYPE,) * len(self.names)
+        objection = (
+            f"it should raise {case.expected[0].error}" if is_raised(case.expected) else "it should not fail"
+        )
+        return CaseResult(
+            case, outcome, result.answer if type(outcome.value) is Raised else (), wrong, wrong, objection
+        )
+
     def in_language(self, case: Case, answer: Answer) -> Answer:
         """An answer with its indices counted as the language counts them."""
+        if is_raised(answer):
+            return answer
         pairs = zip(self.kinds(case, answer), answer, strict=True)
         return tuple(kind.to_language(value, self.dialect) for kind, value in pairs)
 

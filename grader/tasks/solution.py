@@ -48,18 +48,28 @@ class Solution:
         """What to tell the instructor about a fault of this solution."""
         where = "".join(f" ({place.file}, line {place.line})" for place in fault.trace[-1:])
         if fault.loading or fault.verdict == "missing":
-            return RubricError(f"{who} cannot be loaded: {fault.message}{where} {fault.hint}".strip(), "call")
+            return RubricError(
+                f"{who} cannot be loaded: {fault.message}{where} {fault.hint}".strip(), self._key
+            )
         call = self.show(case)
+        if fault.own_line and not fault.trace:
+            message = f"line {fault.own_line} fails with {who}: {fault.message}\nThe case was:\n{call}"
+            return RubricError(message, "run")
         if fault.verdict in ("wrong-shape", "wrong-dtype"):
             return RubricError(f"{who} contradicts this: {fault.message}. The call was {call}", "returns")
         cure = "Mend it, narrow the inputs, or raise an error that says 'decline' for an input with no right answer."
         return RubricError(f"{who} fails: {fault.message}{where}\nThe call was {call}\n{cure}")
 
+    @property
+    def _key(self) -> str:
+        question = self.task.question
+        return "call" if question.calls_function else "run" if question.run else "program"
+
     def show(self, case: Case) -> str:
         return self.task.show(case)[:_LONGEST_CALL]
 
     def close(self) -> None:
-        self.host.close()
+        self.host.close_all()
 
 
 def declined(fault: Fault) -> bool:

@@ -1,8 +1,10 @@
 """The interface of a task."""
 
+import dataclasses
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import ClassVar
 
 from grader.marks.findings import Failure
 from grader.rubric.model import Limits, Question
@@ -10,9 +12,11 @@ from grader.suite.model import Case
 from grader.tasks.outputs import Outputs
 from grader.tasks.results import CaseResult, without_result
 from grader.values.kind import Kind
+from grader.values.raised import Raised, is_raised
 from grader.workers.host import Host
+from grader.workers.loading import Loading
 from grader.workers.replies import Outcome
-from grader.workers.runtime import Program, Runtime
+from grader.workers.runtime import Fault, Program, Runtime
 from grader.workers.worker import Calls
 
 
@@ -36,6 +40,14 @@ class Batch:
     """For each case, the form of each output."""
     calls: Calls | None
     limits: Limits
+    parts: Sequence["Part"] = ()
+    """In place of `calls`, where each case needs a worker of its own."""
+
+
+@dataclass(frozen=True)
+class Part:
+    files: dict[str, bytes]
+    calls: Calls
 
 
 class Task(ABC):
@@ -44,6 +56,9 @@ class Task(ABC):
     A task turns cases into requests to a worker, and replies into results whose form has been judged. It knows
     nothing of right values. The reference, its variants and every submission are run by the same task.
     """
+
+    is_dear: ClassVar[bool] = False
+    """Each case needs a process of its own, so few can be afforded."""
 
     def __init__(self, question: Question, runtime: Runtime, terms: Terms, order: Sequence[str] = ()) -> None:
         self.question = question
@@ -58,8 +73,23 @@ class Task(ABC):
     def takes(cls, question: Question) -> bool:
         return False
 
+    @classmethod
+    def names(cls, question: Question, runtime: type[Runtime] | Runtime) -> list[str]:
+        """The functions, classes and variables that the work must have."""
+        return [question.function]
+
+    @classmethod
+    def members(cls, question: Question, runtime: type[Runtime] | Runtime) -> list[str] | None:
+        """The methods that it calls, unless it is a plain call, whose result could be anything's."""
+        return None
+
+    @classmethod
+    def loading(cls, usual: Loading) -> Loading:
+        """The way in which a submission is first loaded."""
+        return usual
+
     def program(self, program: Program) -> Program:
-        """How the work must be loaded for this task."""
+        """How the instructor's own code is loaded, which is never forgiven an error."""
         return program
 
     def batch(self, cases: Sequence[Case], salt: bool = False, limits: Limits | None = None) -> Batch:
@@ -76,11 +106,32 @@ class Task(ABC):
             return []
         results = []
         for case, outcome, kinds in zip(batch.cases, self.perform(host, batch), batch.kinds, strict=False):
-            if outcome.fault:
+            raised = self._as_answer(outcome.fault, case) if outcome.fault else None
+            if raised:
+                results.append(
+                    self.outputs.fit(case, dataclasses.replace(outcome, value=raised, fault=None), kinds)
+                )
+            elif outcome.fault:
+                outcome.fault = self.explain(outcome.fault)
                 results.append(without_result(case, outcome, len(kinds)))
             else:
                 results.append(self.read(case, outcome, kinds))
         return results
+
+    def _as_answer(self, fault: Fault, case: Case) -> Raised | None:
+        """An error that the rubric lists is an answer, except where the reference gives a value."""
+        if fault.fatal or fault.verdict != "error" or not self.question.raises:
+            return None
+        if case.expected and not is_raised(case.expected):
+            return None
+        wanted = [case.expected[0].error] if case.expected else self.question.raises
+        if not fault.errors:  # in this language one error is as good as another
+            return None if "decline" in fault.message.lower() else Raised(wanted[0])
+        return next((Raised(error) for error in fault.errors if error in wanted), None)
+
+    def explain(self, fault: Fault) -> Fault:
+        """Adds what the task knows about an error."""
+        return fault
 
     def calls(self, cases: Sequence[Case], salt: bool) -> Calls | None:
         """What to send to the worker, if anything."""
@@ -95,6 +146,10 @@ class Task(ABC):
     def counterexample(self, headline: str, case: Case) -> Failure:
         """A failure from which a student can run the case: by pasting it, or with a file that comes with it."""
         return Failure(headline, self.show(case), numbers=case.numbers)
+
+    def doubts(self, host: Host) -> list[str]:
+        """Flags for a person, if the work turns out wrong."""
+        return []
 
     @abstractmethod
     def show(self, case: Case) -> str:

@@ -137,6 +137,11 @@ class Kind:
         raise NotImplementedError
 
     @classmethod
+    def lay_out(cls, value: Any) -> list[str] | None:
+        """Lines for a person to read, if they say more than its code does."""
+        return None
+
+    @classmethod
     def parts(cls, value: Any) -> Parts | None:
         """The values inside it. A part's key is None unless its place has a meaning, as a field's has."""
         return None

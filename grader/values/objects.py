@@ -59,7 +59,9 @@ def simplify(value):
 def revive(value):
     # type: (Any) -> Any
     """The object that a `Tagged` value stands for."""
-    return frames.revive(value) if isinstance(value, Tagged) else value
+    if not isinstance(value, Tagged):
+        return value
+    return frames.revive(value) if value.name in ("table", "series") else value.content
 
 
 def _simplify_array(value):

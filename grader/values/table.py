@@ -12,6 +12,7 @@ from grader.values import equivalence, wire
 from grader.values.comparison import Comparison
 from grader.values.filler import Filler
 from grader.values.frame import Column, Frame, SeriesFrame
+from grader.values.grid import grid
 from grader.values.kind import Fitted, Floats, Kind, Misfit, Parts, as_numbers, describe, same
 from grader.values.notation import Dialect, Notation
 from grader.values.numeric import as_array
@@ -125,6 +126,10 @@ class Table(Kind):
     @classmethod
     def write(cls, value: Any, notation: Notation) -> str:
         return notation.table(value)
+
+    @classmethod
+    def lay_out(cls, value: Any) -> list[str] | None:
+        return grid(value)
 
     @classmethod
     def parts(cls, value: Any) -> Parts:

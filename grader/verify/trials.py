@@ -20,6 +20,7 @@ from grader.marks.feedback import as_text
 from grader.marks.findings import Run
 from grader.oracles.catalogue import oracles_for
 from grader.suite.assignment import Files
+from grader.tasks.catalogue import names_of
 from grader.workers.budget import Budget
 
 _CONSTANTS = 20
@@ -81,19 +82,18 @@ def _run(grading: Grading, name: str, judge: Judge, files: Files, explain: bool 
 def _branches(grading: Grading, name: str, excuses: Mapping[str, str]) -> Iterator[Observation]:
     judge = grading.reference_judge(name)
     for trap, files in mutated(grading.assignment, name, judge.suite.cases, mutants.traps):
-        if _run(grading, name, judge, files).verdict == "correct":
+        if _run(grading, name, judge, files).verdict == "correct" and _passes_partners(grading, name, files):
             lines = [f"{name}: line {trap.line} of the reference {trap.after}", trap.before]
             yield _excusable(name, lines, trap.before, excuses)
 
 
 def _mutants(grading: Grading, name: str, excuses: Mapping[str, str]) -> Iterator[Observation]:
-    patient = grading.reference_judge(name)
-    question = dataclasses.replace(patient.question, limits=impatient(patient.question.limits))
-    judge = Judge(question, patient.suite, patient.task.runtime, grading.code)
+    judge = _impatient_judge(grading, name)
     everyone = mutated(grading.assignment, name, judge.suite.cases)
-    survivors = [
-        mutant for mutant, files in everyone if _run(grading, name, judge, files).verdict == "correct"
-    ]
+    survivors = []
+    for mutant, files in everyone:
+        if _run(grading, name, judge, files).verdict == "correct" and _passes_partners(grading, name, files):
+            survivors.append(mutant)
     if everyone:
         yield Observation(
             True, f"{name}: {len(everyone) - len(survivors)} of {len(everyone)} mutants lose marks"
@@ -105,6 +105,26 @@ def _mutants(grading: Grading, name: str, excuses: Mapping[str, str]) -> Iterato
             f"+ {mutant.after}",
         ]
         yield _excusable(name, lines, mutant.after, excuses)
+
+
+def _impatient_judge(grading: Grading, name: str) -> Judge:
+    patient = grading.reference_judge(name)
+    question = dataclasses.replace(patient.question, limits=impatient(patient.question.limits))
+    return Judge(question, patient.suite, patient.task.runtime, grading.code)
+
+
+def _passes_partners(grading: Grading, name: str, files: Files) -> bool:
+    """A class, a program or a function with groups is marked by several questions, and any may catch a fault in it."""
+    questions = grading.rubric.automatic
+    runtime = grading.reference(name).task.runtime
+    own = set(names_of(questions[name], runtime))
+    for other, question in questions.items():
+        if other == name or question.module != questions[name].module:
+            continue
+        if not own or own.intersection(names_of(question, runtime)):
+            if _run(grading, other, _impatient_judge(grading, other), files).verdict != "correct":
+                return False
+    return True
 
 
 def _excusable(name: str, lines: list[str], code: str, excuses: Mapping[str, str]) -> Observation:

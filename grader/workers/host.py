@@ -1,16 +1,26 @@
 """Keeps one program available in a worker."""
 
 import contextlib
-from collections.abc import Iterator
+import dataclasses
+import functools
+import posixpath
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any
 
+from grader.files import digest_files
 from grader.rubric.model import Limits
 from grader.workers.budget import Budget, OutOfTime
 from grader.workers.loading import Survey
 from grader.workers.replies import Outcome
 from grader.workers.runtime import Runtime, Source
-from grader.workers.worker import Answerer, Calls, Worker
+from grader.workers.worker import Calls, Worker
 
 _MOST_STOPPED = 8
+_MOST_KEPT = 24
+
+Files = Mapping[str, bytes]
+Lender = Callable[[Files, str, list[Any], dict[str, Any]], tuple[str, Any]]
+"""An `Answerer` that is first told which files the case has laid out."""
 
 
 class Host:
@@ -19,7 +29,7 @@ class Host:
     A program that fails to load is not tried again until `reset`.
     """
 
-    def __init__(self, runtime: Runtime, source: Source, answer: Answerer | None = None) -> None:
+    def __init__(self, runtime: Runtime, source: Source, answer: Lender | None = None) -> None:
         self.runtime = runtime
         self.source = source
         self.loading = Outcome()
@@ -27,6 +37,8 @@ class Host:
         self.spent = 0.0
         """Seconds that its calls have taken, in all its workers."""
         self._answer = answer
+        self._files: Files = {}
+        self._beside: dict[str, Host] = {}
         self._stopped: list[tuple[str, int, str]] = []
         """The statements that have ended a worker, each with the reason."""
         self._worker: Worker | None = None
@@ -45,6 +57,33 @@ class Host:
         finally:
             self._budget = None
 
+    def beside(self, files: Files) -> "Host":
+        """The same program with these files in place of any of their names, in a worker of its own.
+
+        It is kept until `close_all`, so that the questions which lay out the same files share one run.
+        """
+        key = digest_files(files)
+        if key not in self._beside:
+            if len(self._beside) >= _MOST_KEPT:
+                self._beside.pop(next(iter(self._beside))).close()
+            source = dataclasses.replace(self.source, files=_with_files(self.source.files, files))
+            other = Host(self.runtime, source, self._answer)
+            other._files = files
+            other._stopped = self._stopped
+            self._beside[key] = other
+        self._beside[key]._budget = self._budget
+        return self._beside[key]
+
+    def request(self, operation: str, body: dict[str, Any], limits: Limits) -> Outcome:
+        """Any request with one reply, of the loaded program."""
+        if self.start(limits).fault:
+            return self.loading
+        assert self._worker
+        before = self._worker.spent
+        outcome = self._worker.request(operation, body)
+        self.spent += self._worker.spent - before
+        return outcome
+
     def begin_sampling(self) -> None:
         """The calls that follow are as many as we choose, so running out of time on them proves nothing."""
         if self._budget:
@@ -53,7 +92,8 @@ class Host:
     def start(self, limits: Limits) -> Outcome:
         while not self.running and not self.loading.fault:
             self.close()
-            self._worker = Worker(self.runtime, self.source, limits, self._answer)
+            answer = functools.partial(self._answer, self._files) if self._answer else None
+            self._worker = Worker(self.runtime, self.source, limits, answer)
             self._worker.budget = self._budget
             self.loading = self._worker.load(self._stopped)
             if not self._can_go_past(self._worker):
@@ -121,3 +161,15 @@ class Host:
         self._worker = None
         if worker:
             worker.close()
+
+    def close_all(self) -> None:
+        self.close()
+        while self._beside:
+            self._beside.popitem()[1].close()
+
+
+def _with_files(own: Files, laid: Files) -> dict[str, bytes]:
+    """A student's own copy may lie in another folder, and must not be read in its place."""
+    by_name = {posixpath.basename(path).casefold(): data for path, data in laid.items()}
+    files = {path: by_name.get(posixpath.basename(path).casefold(), data) for path, data in own.items()}
+    return files | dict(laid)

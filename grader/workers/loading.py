@@ -15,6 +15,8 @@ class Way(enum.Enum):
     """From top to bottom, as its author would run it. A statement that fails costs only what depends on it."""
     DEFINITIONS = "definitions"
     """Only the statements that the rubric's functions need, and past failures too."""
+    NOTHING = "nothing"
+    """None of it is run until it is called as a program."""
 
 
 @dataclass(frozen=True)

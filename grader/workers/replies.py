@@ -12,6 +12,7 @@ from grader.rubric.model import Limits
 from grader.workers.runtime import Fault, Runtime, Source
 
 _MOST_DOUBTS = 20
+_MOST_TYPES = 20
 _WORD = re.compile(r"[\w.]+")
 _ANONYMOUS = ("<module>", "<lambda>", "<listcomp>", "<dictcomp>", "<setcomp>", "<genexpr>")
 
@@ -23,6 +24,8 @@ class Outcome:
     printed: str = ""
     printers: Sequence[Place] = ()
     arguments: Any = None
+    is_alone: bool = False
+    """Its worker has met no other case, so that its text cannot give any away."""
     doubts: Sequence[str] = ()
     """Flags for a person, if the question turns out wrong."""
 
@@ -49,20 +52,26 @@ class Replies:
     def _fault(self, body: Any, function: str, limits: Limits) -> Fault:
         kind, message, trace = body["kind"], _text(body["message"], 2000), self.places(body["trace"][-8:])
         if kind == "missing":
+            # Of several names, the worker says which. Anything else that it said could spell out an input.
+            wanted = function.split()
+            function = body["name"] if body.get("name") in wanted else wanted[0]
             # Long names of different questions are alike without being slips.
             names = {name.lower(): name for name in message.split()[:500]}
             near = difflib.get_close_matches(function.lower(), names, 1, 0.88 if len(function) > 8 else 0.75)
-            hint = f"There is a function named {names[near[0]]}. Check the spelling." if near else ""
+            what, absence = ("something", "nothing") if "name" in body else ("a function", "no function")
+            hint = f"There is {what} named {names[near[0]]}. Check the spelling." if near else ""
             if not hint and self._is_nested(function):
                 hint = (
                     "It must be defined at the top level of the file, and not inside a class or a function."
                 )
-            return Fault("missing", f"there is no function named {function}", fatal=True, hint=hint)
+            return Fault("missing", f"there is {absence} named {function}", fatal=True, hint=hint)
         if kind in ("memory", "output"):
             if kind == "memory":
                 return Fault("memory", f"needed more than {limits.memory:g} MB of memory", trace, True)
             return Fault("error", f"printed more than {limits.output:g} MB in one call", trace, True)
         fault = Fault("error", message, trace, fatal=kind == "load", loading=kind == "load")
+        fault.errors = [_text(name, 100) for name in body.get("types", ())[:_MOST_TYPES]]
+        fault.own_line = int(body.get("line") or 0)
         return self._runtime.explain(fault, self._source)
 
     def _is_nested(self, function: str) -> bool:

@@ -38,6 +38,10 @@ class Program:
     loading: Loading = field(default_factory=Loading)
     ask: Sequence[tuple[str, str, str]] = ()
     """Question, module and function of each function that the grader answers in place of the student's."""
+    borrow: Sequence[tuple[str, str, str]] = ()
+    """The same for each class, function or variable that is fetched from the reference as the file loads."""
+    members: Sequence[str] | None = None
+    """For `names_used`, of a question that is no plain call: the methods that it calls itself."""
     variables: Mapping[str, Any] | None = None
     """Set these and run the file as a script, in place of loading it."""
 
@@ -79,6 +83,10 @@ class Fault:
     hint: str = ""
     review: str = ""
     cause: Cause = Cause.OWN
+    errors: Sequence[str] = ()
+    """In a language whose errors have types, the name of its type and of those that it inherits from."""
+    own_line: int = 0
+    """Which of the rubric's own lines was being run, if any."""
 
     @property
     def blocks(self) -> bool:
@@ -110,6 +118,10 @@ class Runtime(ABC):
     """What a student must install, in words."""
     shares_process: ClassVar[bool] = False
     """Starting is slow, so a submission's questions share a worker and only failures are run alone."""
+    runs_programs: ClassVar[bool] = False
+    """Its scripts can be run by a command, with arguments and standard input."""
+    lends: ClassVar[bool] = False
+    """Its worker can `borrow` from a reference, and serve a `lend` request as one."""
     stands_in: ClassVar[bool] = False
     """It is a slower substitute for the interpreter that students use."""
 

@@ -4,15 +4,25 @@ Every message is a frame of `values.wire`. The worker first sends "confined". Th
 
     ("load", {..., "seed", "output_limit", "stopped"})
                                                 one reply; the runtime's `prepare` gives the other keys
+    ("lend", {"operation", "target", "member", "arguments", "named"})
+                                                one reply, from a reference; see `python/guest/lending.py`
     ("survey", {..., "function"})               one reply, with the fields of `Survey`; places are (file, line)
-    ("call", {"function", "outputs", "seeds", "salt", "echo", "calls"})
+    ("call", {"function", "outputs", "seeds", "salt", "echo", "lines", "command", "calls"})
                                                 a reply for each list of arguments in `calls`
+
+With "lines" in a call request, these are run in place of a function, among the program's names: {"code",
+"parameters", "names" (those that the program must have), "outputs" (variables; if none, the last expression)}. An
+error then has the "line" of the code at which it arose, and a missing one its "name".
+
+With "command", a list of what to read afterwards, the program has not been loaded and is run as a script. A call's
+arguments are its command line and its standard input. The result is a list with each of "stdout", "stderr",
+"status" or a file: text, a number for the status, or None for an absent file.
 
 `outputs` is how many results to take; several come back as a tuple. `seeds` is None or a seed for each call.
 With `salt`, seeds that the program sets itself should change too. A reply is one of:
 
     ("value", result, extras)
-    ("error", {"kind", "message", "trace": [(file, line, function)]}, extras)
+    ("error", {"kind", "message", "trace": [(file, line, function)], and perhaps "types"}, extras)
     ("ask", {"question", "arguments", "named"}, None)    the grader answers ("value", v) or ("error", text)
     ("step", (file, line), None)                         loading has come to this statement; no answer is due
 
@@ -68,6 +78,8 @@ class Calls:
     seeds: Sequence[int] | None = None
     salt: bool = False
     echo: bool = False
+    lines: dict[str, Any] | None = None
+    command: Sequence[str] | None = None
     reply_bytes: int = _SMALL_REPLIES
     """The most that the replies may hold, all together."""
 
@@ -184,6 +196,8 @@ class Worker:
             "seeds": list(calls.seeds) if calls.seeds else None,
             "salt": calls.salt,
             "echo": calls.echo,
+            "lines": calls.lines,
+            "command": list(calls.command) if calls.command else None,
             "calls": wire.Encoded(calls.packed),
         }
         return self._exchange(wire.encode(("call", body)), calls.count, calls.reply_bytes, calls.function)

@@ -11,7 +11,7 @@ MATRIX = 'sizes: {n: 1..40, d: 1..4}, args: {X: "float[n, d]"}, returns: float, 
 
 def test_a_mutant_takes_one_dimension_for_another():
     source = "def f(X): return X.sum() / len(X)"
-    found = mutants(source, Target("f", [], [{(2, 3), (3, 2)}]))
+    found = mutants(source, Target(["f"], [], [{(2, 3), (3, 2)}]))
     assert {"return X.sum() / max(X.shape)", "return X.sum() / min(X.shape)"} <= {
         each.after for each in found
     }

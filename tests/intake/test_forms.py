@@ -192,7 +192,7 @@ def test_the_marks_file_chooses_between_two_languages(course, students):
 )
 def test_a_language_that_the_rubric_does_not_take_is_flagged(name, text, cause):
     submission = Submission("sample", {name: text})
-    located = locate(submission, {"hw": ["centre"]}, suffixes_for(["python3"]), SubmissionRules(), [], True)
+    located = locate(submission, {"hw": ["centre"]}, suffixes_for(["python3"]), SubmissionRules(), [], "hw")
     assert cause in located.review[0] and cause in located.absent["hw"]
 
 

@@ -14,12 +14,12 @@ PATTERN = SubmissionRules(file_name=FileName(pattern=r"k\d+", example="k123.m"),
 
 
 def find(files, rules=RULES, **more):
-    return locate(Submission("sample", files, **more), MODULES, [".py"], rules, ["linreg.py"], False)
+    return locate(Submission("sample", files, **more), MODULES, [".py"], rules, ["linreg.py"], None)
 
 
 def find_single(files, rules=RULES, **more):
     suffixes = [".py", ".m", ".R", ".ipynb"]
-    return locate(Submission("sample", files, **more), {"mil": FUNCTIONS}, suffixes, rules, [], True)
+    return locate(Submission("sample", files, **more), {"mil": FUNCTIONS}, suffixes, rules, [], "mil")
 
 
 def broken(located):
@@ -68,12 +68,12 @@ def test_a_script_that_could_be_a_missing_one_is_flagged():
 
 def test_a_numbered_module_is_not_taken_for_its_neighbour():
     submission = Submission("sample", {"problem2.py": RUN})
-    assert not locate(submission, {"problem1": ["run"], "plot": ["run"]}, [".py"], RULES, [], False).entries
+    assert not locate(submission, {"problem1": ["run"], "plot": ["run"]}, [".py"], RULES, [], None).entries
 
 
 def test_a_script_of_any_name_is_found_by_functions_that_only_one_module_has():
     submission = Submission("sample", {"homework.py": RUN})
-    located = locate(submission, {"first": ["run"], "second": ["walk"]}, [".py"], RULES, [], False)
+    located = locate(submission, {"first": ["run"], "second": ["walk"]}, [".py"], RULES, [], None)
     assert located.entries == {"first": "first.py"}
 
 

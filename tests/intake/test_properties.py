@@ -51,7 +51,9 @@ def test_damage_never_raises_and_never_yields_other_bytes(method, changes, cut):
 def test_whatever_else_is_there_the_script_is_found_and_the_folder_can_be_written(paths, single_file):
     paths = [path for path in paths if path.partition("\0")[0]]
     submission = read(zipped([*((path, b"other") for path in paths), ("solve.py", CODE)]))
-    located = locate(submission, {"solve": ["run"]}, [".py"], SubmissionRules(), [], single_file)
+    located = locate(
+        submission, {"solve": ["run"]}, [".py"], SubmissionRules(), [], "solve" if single_file else None
+    )
     assert located.files[located.entries["solve"]] == CODE
     with tempfile.TemporaryDirectory() as folder:
         write_tree(Path(folder), located.files)

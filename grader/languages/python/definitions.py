@@ -7,7 +7,7 @@ import sys
 from grader.languages.python.scopes import DEFINITIONS, IMPORTS, binds, changes, may_change, reads
 from grader.languages.python.statements import parse
 
-__all__ = ["BUILT_IN", "UNREADABLE", "Selection", "binds", "needed", "parse"]
+__all__ = ["BUILT_IN", "UNREADABLE", "USUAL_IMPORTS", "Selection", "binds", "needed", "parse"]
 
 MYPY = False
 if MYPY:
@@ -16,6 +16,8 @@ if MYPY:
 UNREADABLE = "# No code could be taken from this file. "
 """Starts a chunk that holds only the reason."""
 BUILT_IN = frozenset(vars(importlib.import_module("builtins" if sys.version_info[0] > 2 else "__builtin__")))
+USUAL_IMPORTS = {"np": "numpy", "pd": "pandas", "torch": "torch", "nn": "torch.nn", "math": "math"}
+"""A rubric's lines have these without an import, whatever the student has called them."""
 
 
 def needed(statements, wanted):

@@ -1,12 +1,14 @@
 """Python as a language."""
 
+import ast
 import keyword
 import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from grader.languages.language import NUMBER, Language, Syntax, token_pattern, words
-from grader.languages.python import tokens
+from grader.languages.language import NUMBER, Language, Names, Syntax, token_pattern, words
+from grader.languages.python import scopes, tokens
+from grader.languages.python.definitions import BUILT_IN, USUAL_IMPORTS
 from grader.languages.python.ipython import plain_python
 from grader.languages.python.notation import PythonNotation
 from grader.values.wire import Provided
@@ -24,8 +26,9 @@ _TOKEN = token_pattern(
 class Python(Language):
     name = "python"
     suffix = ".py"
+    command = "python"
     kernels = r".*(python|pyspark|pyodide|sage)"
-    definition = re.compile(rb"def[ \t]+(\w+)[ \t]*\(")
+    definition = re.compile(rb"(?:def|class)[ \t]+(\w+)[ \t]*[(:]")
     notation = PythonNotation()
     syntax = Syntax(
         blocks="indent",
@@ -50,6 +53,42 @@ class Python(Language):
 
     def identifier(self, name: str) -> str:
         return f"{name}_" if keyword.iskeyword(name) else name
+
+    def names_in(self, lines: str) -> Names:
+        try:
+            tree = ast.parse(lines)
+        except SyntaxError as error:
+            raise ValueError(f"line {error.lineno}: {error.msg}") from None
+        free: list[str] = []
+        assigned: set[str] = set()
+        for statement in tree.body:
+            own = scopes.sets(statement)
+            # In a loop or a block, a name may be set and then read.
+            inside = own if hasattr(statement, "body") else set()
+            free += sorted(scopes.reads(statement) - assigned - inside - BUILT_IN - USUAL_IMPORTS.keys())
+            assigned |= own
+        members = [node.attr for node in ast.walk(tree) if isinstance(node, ast.Attribute)]
+        return Names(list(dict.fromkeys(free)), sorted(assigned), members)
+
+    def overlay(self, base: str, changes: str) -> str:
+        """A variable is replaced where it is set, so that what is worked out from it changes too."""
+        try:
+            old, new = ast.parse(base), ast.parse(changes)
+        except SyntaxError:  # as Python 2 code may be; its worker will say if it is really wrong
+            return super().overlay(base, changes)
+        places = {name: at for at, node in enumerate(old.body) for name in scopes.sets(node)}
+        is_replaced = False
+        for node in new.body:
+            replaced = [places[name] for name in scopes.sets(node) if name in places]
+            if replaced and isinstance(node, ast.Assign) and not scopes.reads(node) & scopes.sets(node):
+                old.body[max(replaced)] = node
+                is_replaced = True
+            elif isinstance(node, scopes.IMPORTS):
+                old.body.insert(0, node)
+                places = {name: at + 1 for name, at in places.items()}
+            else:
+                old.body.append(node)
+        return ast.unparse(old) if is_replaced else super().overlay(base, changes)
 
     def cell(self, code: str) -> str:
         return plain_python(code)

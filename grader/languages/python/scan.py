@@ -2,7 +2,7 @@
 
 import ast
 
-from grader.languages.python import definitions, scopes
+from grader.languages.python import definitions, reach, recursion, scopes
 
 MYPY = False
 if MYPY:
@@ -13,7 +13,8 @@ DOUBTFUL = "?"
 _DEFINE_UNSEEN = ("exec", "Exec", "globals", "vars", "setattr", "run_cell_magic", "Global")
 _LOOPS = {"For": "for", "AsyncFor": "for", "While": "while"}
 # Some courses ban loops in order to teach comprehensions, and others ban both.
-_LOOPS.update(dict.fromkeys(["ListComp", "SetComp", "DictComp", "GeneratorExp"], "for" + DOUBTFUL))
+_COMPREHENSIONS = ("ListComp", "SetComp", "DictComp", "GeneratorExp")
+_LOOPS.update(dict.fromkeys(_COMPREHENSIONS, "for" + DOUBTFUL))
 
 
 def names_used(modules, module, request, is_installed):
@@ -33,7 +34,9 @@ def names_used(modules, module, request, is_installed):
             parsed[name] = _Module(
                 name, modules[name], request["skipped"], request if name == module else None
             )
-        for used, imported, file, line in parsed[name].uses(wanted):
+        for used, imported, file, line in parsed[name].uses(
+            wanted, request["members"] if name == module else None
+        ):
             found.add((used, file, line))  # even if a file has its name, since that file may be a decoy
             targets = _own_targets(used, modules, is_installed) if imported else []
             pending.extend(target for target in targets if target not in seen)
@@ -89,25 +92,33 @@ class _Module(object):
             elif _cannot_fail(node):
                 self._sure |= scopes.binds(node, True)
 
-    def uses(self, wanted):
-        # type: (str) -> Iterator[tuple[str, bool, str, int]]
+    def uses(self, wanted, members):
+        # type: (str, Any) -> Iterator[tuple[str, bool, str, int]]
         """What `wanted` can reach here: each name, whether it was imported, and its file and line.
 
-        An empty `wanted` stands for the module itself, of which anything may be used.
+        An empty `wanted` stands for the module itself, of which anything may be used. With `members`, a
+        method counts only if it is among those, or is named by code that counts.
         """
         reached = self._statements
         if wanted in self._own or (wanted and not self._may_define_unseen()):
-            reached = definitions.Selection(self._statements, [wanted]).statements
+            if members is not None:
+                reached = reach.with_only(reached, reach.members_reached(reached, [wanted], members))
+            reached = definitions.Selection(reached, [wanted]).statements
+        for file, line, is_sure in recursion.recursive_calls(reached):
+            yield "recursion" if is_sure else "recursion" + DOUBTFUL, False, file, line
         nodes = [node for _, node in reached]
         aliases = self._aliases(nodes)
         classes = [node for node in nodes if isinstance(node, ast.ClassDef)]
         methods = {"." + getattr(inner, "name", "") for node in classes for inner in node.body}
+        is_variable = members is not None and not any(getattr(node, "name", None) == wanted for node in nodes)
         earlier = set()  # type: set[str]
         for file, statement in reached:
+            # A loop that fills a table for a function is not that function's. One that works out the answer is.
+            is_answer = is_variable and not isinstance(statement, scopes.DEFINITIONS + scopes.IMPORTS)
             if isinstance(statement, scopes.IMPORTS):  # it may only pass `wanted` on from elsewhere
                 for name in self._passed_on(statement, wanted):
                     yield _without_builtins(name), True, file, statement.lineno
-            for name, imported, line in self._uses(statement, aliases, earlier, set(), False):
+            for name, imported, line in self._uses(statement, aliases, earlier, set(), is_answer):
                 yield name + DOUBTFUL if name in methods else name, imported, file, line
             earlier |= scopes.binds(statement, True)
 
@@ -160,6 +171,8 @@ class _Module(object):
         """Code in a function is `deferred`: it sees every global. Other code sees only the `earlier` ones."""
         if type(node).__name__ in _LOOPS and deferred:
             yield _LOOPS[type(node).__name__], False, node.lineno
+        if type(node).__name__ in _COMPREHENSIONS and deferred:
+            yield "comprehension", False, node.lineno
         root, rest = _dotted(node)
         if root in aliases:
             for name in aliases[root]:

@@ -29,6 +29,12 @@ def binds(statement, in_passing=False):
     return names if in_passing else names - _loop_variables(nodes)
 
 
+def sets(statement):
+    # type: (ast.AST) -> set[str]
+    """The names that a statement gives a new value, as against changing the one that they have."""
+    return {name for node in _same_scope([statement]) for name in _set_by(node)}
+
+
 def may_change(statement):
     # type: (ast.AST) -> set[str]
     """The globals that a statement might change in place; `*` if it changes where modules and files are found.

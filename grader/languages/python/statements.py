@@ -70,15 +70,16 @@ def as_main(statements):
     """With the statements under `if __name__ == "__main__"` at the top level, so that each may fail alone."""
     flat = []  # type: list[tuple[str, ast.stmt]]
     for file, node in statements:
-        if isinstance(node, ast.If) and _asks_for_main(node.test):
-            flat.extend((file, single) for inner in node.body for single in _single_imports(inner))
+        if is_main_block(node):
+            flat.extend((file, single) for inner in vars(node)["body"] for single in _single_imports(inner))
         else:
             flat.append((file, node))
     return flat
 
 
-def _asks_for_main(test):
-    # type: (ast.expr) -> bool
+def is_main_block(node):
+    # type: (ast.stmt) -> bool
+    test = node.test if isinstance(node, ast.If) else None
     if not isinstance(test, ast.Compare) or not isinstance(test.ops[0], ast.Eq):
         return False
     return getattr(test.left, "id", "") == "__name__" and "__main__" in vars(test.comparators[0]).values()

@@ -3,7 +3,7 @@
 import ast
 
 from grader.languages.python.definitions import Selection
-from grader.languages.python.scopes import DEFINITIONS, IMPORTS, binds, reads
+from grader.languages.python.scopes import DEFINITIONS, IMPORTS, binds, reads, sets
 
 MYPY = False
 if MYPY:
@@ -15,6 +15,8 @@ def survey(statements, function):
     """The fields of a `Survey`."""
     selection = Selection(statements, [function])
     own = [number for number, (_, node) in enumerate(statements) if _defines(node, function)]
+    if not own:  # it is a variable
+        own = [number for number, (_, node) in enumerate(statements) if function in sets(node)]
     moments = []
     tried = [selection.numbers]
     for number in _moments(statements, function, own[-1]) if own else []:

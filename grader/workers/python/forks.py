@@ -16,8 +16,9 @@ from grader.confinement.process import Process, environment, spawn
 from grader.errors import WorkerError
 from grader.values import wire
 
-_READERS = "tokens scopes statements definitions survey scan"
-_PARTS = "channel console seeds old_numpy libraries standins paths rehearsal loader project imports session"
+_READERS = "tokens scopes statements definitions reach recursion survey scan"
+_PARTS = "channel console seeds old_numpy libraries standins paths rehearsal loader project imports"
+_PARTS += " lines command lending session"
 _GUEST_MODULES = [
     "grader.confinement.confine",
     *(f"grader.values.{name}" for name in ["wire", "frames", "objects"]),

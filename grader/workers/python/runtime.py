@@ -20,6 +20,8 @@ from grader.workers.runtime import Fault, Installation, Program, Runtime, Source
 from grader.workers.worker import Calls, Worker
 
 _CODING_LINE = re.compile(r"\A((?:.*\n)?[ \t]*#).*coding[:=].*")
+_SLOW_TO_IMPORT = ("pandas", "matplotlib.pyplot", "torch")
+"""These are loaded once for the class, whether or not the rubric promises them."""
 _BODY_READER = "body.py"
 _CONDA_NAMES = {"sklearn": "scikit-learn", "skimage": "scikit-image", "PIL": "pillow", "yaml": "pyyaml"}
 
@@ -29,6 +31,8 @@ class Python3(Runtime):
     requirement = "Python 3 with NumPy"
     language = PYTHON
     commands: ClassVar[tuple[str, ...]] = ("python3",)
+    runs_programs = True
+    lends = True
     conda_python = "python=3.15"
 
     def __init__(self, interpreter: str, packages: Sequence[str], launcher: Launcher) -> None:
@@ -50,7 +54,7 @@ class Python3(Runtime):
     def prepare(self, program: Program) -> Source:
         entry = as_module(program.entry)
         documents = modules_of(program)
-        if program.loading.way is not Way.WHOLE:
+        if program.loading.way not in (Way.WHOLE, Way.NOTHING):
             documents = {path: _as_exported(path, each) for path, each in documents.items()}
         texts: dict[str, str] = {}
         for path, each in documents.items():
@@ -69,6 +73,8 @@ class Python3(Runtime):
             "shared": [name for name in provided if "/" not in name] if program.share_provided else [],
             **program.loading.request(),
             "ask": [(question, f"{module}.py", function) for question, module, function in program.ask],
+            "borrow": [(question, f"{module}.py", name) for question, module, name in program.borrow],
+            "members": program.members,
             "variables": program.variables,
         }
         return Source(texts, program.files, request)
@@ -80,7 +86,7 @@ class Python3(Runtime):
         # A server for each set of packages, so that one student's imports never change another's run.
         preload = tuple(
             package
-            for package in self.packages
+            for package in dict.fromkeys([*self.packages, *_SLOW_TO_IMPORT])
             if any(package.partition(".")[0] in text for text in source.texts.values())
         )
         if forks.can_fork():

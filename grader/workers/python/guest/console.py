@@ -22,6 +22,7 @@ class Console(io.RawIOBase):
         # type: (Any, int) -> None
         self.session, self.descriptor = session, descriptor
         self.name = "<stdout>" if descriptor == 1 else "<stderr>"
+        self._most_kept = _KEPT_OUTPUT  # type: int | None
         self.clear()
 
     def stream(self):
@@ -30,9 +31,18 @@ class Console(io.RawIOBase):
             return self
         return io.TextIOWrapper(self, "utf-8", "backslashreplace", newline="\n", write_through=True)
 
+    def keep_all(self):
+        # type: () -> None
+        """It is the answer, so nothing in it counts as printing."""
+        self._most_kept = None
+
+    def text(self):
+        # type: () -> str
+        return self.kept.decode("utf-8", "replace")
+
     def clear(self):
         # type: () -> None
-        self.size, self.kept = 0, b""
+        self.size, self.kept = 0, bytearray()
         self.printers = set()  # type: set[tuple[str, int, str]]
 
     def write(self, data):
@@ -40,17 +50,17 @@ class Console(io.RawIOBase):
         if isinstance(data, type(u"")):  # fmt: skip
             data = data.encode("utf-8")
         self.size += len(data)
-        if self.descriptor == 1:
-            self._note(data)
+        if self._most_kept is None or len(self.kept) < self._most_kept:
+            self.kept += memoryview(data)[: self._most_kept].tobytes()
+        if self.descriptor == 1 and self._most_kept is not None:
+            self._note_printer()
         if self.size > self.session.output_limit:
             self.session.channel.send(("error", {"kind": "output", "message": "", "trace": []}, None))
             os._exit(0)  # an exception could be caught
         return len(data)
 
-    def _note(self, data):
-        # type: (Any) -> None
-        if len(self.kept) < _KEPT_OUTPUT:
-            self.kept += memoryview(data)[:_KEPT_OUTPUT].tobytes()
+    def _note_printer(self):
+        # type: () -> None
         frame = sys._getframe(2)  # type: Any
         while frame and not self.session.file_of(frame.f_code.co_filename):
             frame = frame.f_back

@@ -5,7 +5,7 @@ import re
 import sys
 
 from grader.languages.python import definitions, statements
-from grader.languages.python.scopes import IMPORTS, binds
+from grader.languages.python.scopes import IMPORTS, binds, may_change, sets
 
 MYPY = False
 if MYPY:
@@ -26,7 +26,7 @@ class Loader(object):
 
     def __init__(self, request, announce):
         # type: (dict[str, Any], Callable[[str, int], None]) -> None
-        self.goes_on = request["way"] != "whole"
+        self.goes_on = request["way"] in ("definitions", "past failures")
         self._request = request
         self._announce = announce
         self._stopped = {(file, line): reason for file, line, reason in request["stopped"]}
@@ -34,21 +34,28 @@ class Loader(object):
         """By name, the error and the traceback."""
         self._entry = []  # type: list[tuple[str, ast.stmt]]
         self._failed = {}  # type: dict[ast.stmt, Any]
+        self._replacements = {}  # type: dict[ast.stmt | None, dict[str, Any]]
         self._running = []  # type: list[tuple[str, int]]
 
-    def run_entry(self, chunks, namespace):
-        # type: (list[tuple[str, str]], dict[str, Any]) -> None
+    def run_entry(self, chunks, namespace, replacements):
+        # type: (list[tuple[str, str]], dict[str, Any], dict[str, Any]) -> None
+        """The `replacements` take the place of the file's own values as soon as it has made those."""
         if chunks and chunks[0][1].startswith(definitions.UNREADABLE):
             raise ValueError(chunks[0][1][len(definitions.UNREADABLE) :])
         if not self.goes_on:
             self.run_module(chunks, namespace)
             return
         self._entry = statements.parse(chunks, self._failures)
+        if self._request["way"] == "past failures":
+            self._entry = statements.as_main(self._entry)
+        for name, value in replacements.items():
+            last = _last_to_make(self._entry, name)
+            self._replacements.setdefault(last, {})[name] = value
+        namespace.update(self._replacements.get(None, {}))
         if self._request["way"] == "definitions":
             selection = definitions.Selection(self._entry, self._request["functions"], self._request["until"])
             self._run_all(self._entry, selection.numbers, namespace, selection.binders)
         else:
-            self._entry = statements.as_main(self._entry)
             self._run_all(self._entry, range(len(self._entry)), namespace, {})
 
     def run_module(self, chunks, namespace):
@@ -99,6 +106,7 @@ class Loader(object):
             )
             if is_lost or number not in binders.get(name, [number]):
                 namespace[name] = value
+        namespace.update(self._replacements.get(node, {}))
         return node not in self._failed
 
     def _execute(self, file, node, namespace):
@@ -133,14 +141,24 @@ class Loader(object):
             root = starred
         return root or (error, stack)
 
-    def failures_behind(self, function):
-        # type: (str) -> list[tuple[Any, Any]]
-        """Those of the statements that should have changed what the function uses. It may run, but on stale values."""
+    def failures_behind(self, names):
+        # type: (list[str]) -> list[tuple[Any, Any]]
+        """Those of the statements that should have changed what these names use, which may now be stale."""
         if not self._failed:
             return []
-        needed = definitions.Selection(self._entry, [function], self._request["until"]).statements
+        needed = definitions.Selection(self._entry, names, self._request["until"]).statements
         nodes = [node for _, node in needed if node in self._failed and not _is_import(node)]
         return [self._failed[node][:2] for node in nodes]
+
+
+def _last_to_make(parsed, name):
+    # type: (list[tuple[str, ast.stmt]], str) -> ast.stmt | None
+    """Its last assignment, or a later change to it in the same cell. Another cell is another answer."""
+    last, cell = None, None
+    for file, node in parsed:
+        if name in sets(node) or (file == cell and name in binds(node) | may_change(node)):
+            last, cell = node, file
+    return last
 
 
 def _is_import(node):

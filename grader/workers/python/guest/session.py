@@ -12,10 +12,12 @@ import numpy as np
 
 from grader.languages.python import scan, statements, survey
 from grader.values import objects, wire
-from grader.workers.python.guest import libraries, old_numpy, seeds, standins
+from grader.workers.python.guest import libraries, lines, old_numpy, seeds, standins
 from grader.workers.python.guest.channel import Channel
+from grader.workers.python.guest.command import Command
 from grader.workers.python.guest.console import Console
 from grader.workers.python.guest.imports import Importer
+from grader.workers.python.guest.lending import HANDLE, Borrowed, Lender
 from grader.workers.python.guest.loader import Loader
 from grader.workers.python.guest.paths import Paths
 from grader.workers.python.guest.project import Project, module_name
@@ -41,6 +43,8 @@ class Session(object):
         self.loader = Loader({"way": "whole", "stopped": []}, self._announce)
         self.stdout, self.stderr = Console(self, 1), Console(self, 2)
         self._is_loading = self._has_main = False
+        self._asking = ""
+        """The question whose reference has last been borrowed from."""
         self._doubts = []  # type: list[dict[str, Any]]
 
     def serve(self):
@@ -78,12 +82,13 @@ class Session(object):
         sys.argv = [program["entry"]]
         seeds.reseed(program["seed"], False)
         self._is_loading = True
-        self.attempt(self._load, [])
+        self.attempt(self._load if program["way"] != "nothing" else dict, [])
         self._is_loading = False
 
     def _load(self):
         # type: () -> None
         self.module = self.project.load(module_name(self.program["entry"]))
+        self._lender = Lender(vars(self.module), self._is_own)
         for question, path, function in self.program["ask"]:
             if path not in self.program["modules"]:  # not handed in, but the code may import it
                 name = module_name(path)
@@ -94,12 +99,15 @@ class Session(object):
         """Fills in one of the student's modules, or one that was provided."""
         namespace = vars(module)
         asked = {name: self._asker(question) for question, at, name in self.program["ask"] if at == path}
+        for question, at, name in self.program["borrow"]:
+            if at == path:
+                asked[name] = self._borrower(question)("get", name, "", [], {})
         for name, value in standins.NOTEBOOK_NAMES.items():
             if name not in self.program["functions"]:
                 namespace.setdefault(name, value)
         try:
             if path == self.program["entry"] and not self._has_main:
-                self._run_entry(module)
+                self._run_entry(module, asked)
             else:
                 self.loader.run_module(self.program["modules"][path], namespace)
         except BaseException:
@@ -107,10 +115,10 @@ class Session(object):
                 raise
         namespace.update(asked)
 
-    def _run_entry(self, module):
-        # type: (types.ModuleType) -> None
+    def _run_entry(self, module, replacements):
+        # type: (types.ModuleType, dict[str, Any]) -> None
         namespace = vars(module)
-        if self.program["variables"] is not None or self.program["way"] == "past failures":
+        if self.program["variables"] is not None or self.program["way"] in ("past failures", "nothing"):
             # As with any script, a module that imports it gets a second copy.
             if sys.modules.get(module.__name__) is module and "." not in module.__name__:
                 del sys.modules[module.__name__]
@@ -122,7 +130,7 @@ class Session(object):
             namespace.update(
                 {name: value for name, value in everything.items() if _defined_in(value, everything)}
             )
-        self.loader.run_entry(self.program["modules"][self.program["entry"]], namespace)
+        self.loader.run_entry(self.program["modules"][self.program["entry"]], namespace, replacements)
 
     def _announce(self, file, line):
         # type: (str, int) -> None
@@ -134,24 +142,44 @@ class Session(object):
     def call(self, request):
         # type: (dict[str, Any]) -> None
         namespace = vars(self.module)
-        function = namespace.get(request["function"])
-        if not callable(function):
-            names = [name for name, value in namespace.items() if _defined_in(value, namespace)]
-            fault = None if request["function"] in namespace else self.loader.failure_of(request["function"])
-            missing = {"kind": "missing", "message": " ".join(names), "trace": []}
-            self.channel.send(("error", dict(self._fault(*fault), kind="load") if fault else missing, None))
-            return
-        self._doubts = [self._fault(*failure) for failure in self.loader.failures_behind(request["function"])]
+        names = request["function"].split()
+        if request["command"]:
+            names = []
+            function = Command(request["command"], self._load, {"stdout": self.stdout, "stderr": self.stderr})  # type: Any
+        elif request["lines"]:
+            function = lines.Lines(request["lines"], namespace)
+        else:
+            function = namespace.get(names[0])
+        for name in names:
+            if name not in namespace or not callable(function):
+                self.channel.send(("error", self._absence(name, bool(request["lines"])), None))
+                return
+        self._doubts = [self._fault(*failure) for failure in self.loader.failures_behind(names)]
         for number, arguments in enumerate(request["calls"]):
             if request["seeds"]:
                 seeds.reseed(request["seeds"][number], request["salt"])
             self.attempt(function, arguments, request["echo"])
 
-    def attempt(self, function, arguments, echo=False):
-        # type: (Callable[..., Any], list[Any], bool) -> None
+    def _absence(self, name, may_be_anything):
+        # type: (str, bool) -> dict[str, Any]
+        namespace = vars(self.module)
+        failure = None if name in namespace else self.loader.failure_of(name)
+        if failure:
+            return dict(self._fault(*failure), kind="load")
+        if may_be_anything:
+            return {"kind": "missing", "message": " ".join(namespace), "trace": [], "name": name}
+        functions = [each for each, value in namespace.items() if _defined_in(value, namespace)]
+        return {"kind": "missing", "message": " ".join(functions), "trace": []}
+
+    def lend(self, request):
+        # type: (dict[str, Any]) -> None
+        self.attempt(self._lender.serve, [request], simplify=self._lender.simplify)
+
+    def attempt(self, function, arguments, echo=False, simplify=None):
+        # type: (Callable[..., Any], list[Any], bool, Any) -> None
         try:
             # Encoding may run the student's code too: a generator's, say.
-            reply = _VALUE_REPLY + wire.encode(function(*arguments), _simplify_result)
+            reply = _VALUE_REPLY + wire.encode(function(*arguments), simplify or _simplify_result)
         except BaseException:
             reply = _ERROR_REPLY + wire.encode(self._fault(*self.loader.root_of(*sys.exc_info()[1:])))
         if sys.stdout is not sys.__stdout__:
@@ -161,7 +189,7 @@ class Session(object):
             extras = self._extras()
             if echo:
                 extras["arguments"] = arguments
-        self.stderr.size = 0
+        self.stderr.clear()
         self.channel.write(reply + wire.encode(extras, self._simplify))
 
     def _extras(self):
@@ -170,7 +198,7 @@ class Session(object):
             {"kind": "error", "message": "StandIn: " + what, "trace": []} for what in libraries.stood_in
         ]
         extras = {
-            "printed": self.stdout.kept.decode("utf-8", "replace"),
+            "printed": self.stdout.text()[:4000],
             "printers": sorted(self.stdout.printers)[:200],
             "doubts": self._doubts + stood_in,
         }
@@ -189,10 +217,22 @@ class Session(object):
             frames.append((error.filename or "", error.lineno or 1, ""))
             message = "%s: %s" % (type(error).__name__, error.msg)
         else:
-            message = _in_words(error).replace(Loader.__module__ + ".", "").replace(self.folder, "")
+            message = (
+                _in_words(error)
+                .replace(Loader.__module__ + ".", "")
+                .replace(Command.__module__ + ".ExitStatus: ", "")
+                .replace(self.folder, "")
+            )
         trace = [(self.file_of(file), line or 1, name) for file, line, name in frames if self.file_of(file)]
         kind = "memory" if isinstance(error, MemoryError) else "error"
-        return {"kind": kind, "message": message[:2000], "trace": trace[-_KEPT_FRAMES:]}
+        own_lines = [line for file, line, _ in frames if file == lines.FILE]
+        return {
+            "kind": kind,
+            "message": message[:2000],
+            "trace": trace[-_KEPT_FRAMES:],
+            "types": [each.__name__ for each in getattr(type(error), "__mro__", ())],
+            "line": own_lines[0] if own_lines else 0,
+        }
 
     def file_of(self, path):
         # type: (str) -> str
@@ -212,15 +252,40 @@ class Session(object):
 
     def _revive(self, value):
         # type: (Any) -> Any
-        return self.provided(value.name) if isinstance(value, wire.Provided) else objects.revive(value)
+        if not isinstance(value, wire.Provided):
+            return objects.revive(value)
+        if not value.name.startswith(HANDLE):
+            return self.provided(value.name)
+        return (
+            Borrowed(value, self._borrower(self._asking)) if self._asking else self._lender.revive(value.name)
+        )
+
+    def _is_own(self, code):
+        # type: (Any) -> bool
+        """Whether a function or a class was defined in the program's own files."""
+        module = sys.modules.get(getattr(code, "__module__", ""))
+        return self.project.owns(getattr(code, "__globals__", None) or getattr(module, "__dict__", None))
 
     def _simplify(self, value):
         # type: (Any) -> Any
         """A provided function that was passed in goes back by its name."""
+        if isinstance(value, Borrowed):
+            return vars(value)["_handle"]
         for name, function in self.functions.items():
             if function is value:
                 return wire.Provided(name)
         return objects.simplify(value)
+
+    def _borrower(self, question):
+        # type: (str) -> Callable[..., Any]
+        ask = self._asker(question)
+
+        def borrow(operation, target, member, arguments, named):
+            # type: (str, Any, str, list[Any], dict[str, Any]) -> Any
+            self._asking = question
+            return ask(operation=operation, target=target, member=member, arguments=arguments, named=named)
+
+        return borrow
 
     def _asker(self, question):
         # type: (str) -> Callable[..., Any]
