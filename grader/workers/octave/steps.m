@@ -93,6 +93,18 @@ function path = grader_path(path)
   end
 end
 
+function varargout = cd(varargin)
+  % A folder on the student's own disk is not here. Only a rubric's whole-file run holds that against them.
+  try
+    [varargout{1:nargout}] = builtin('cd', varargin{:});
+  catch failure
+    if grader_plan().whole
+      rethrow(failure);
+    end
+    varargout = {pwd()}(1:nargout);
+  end
+end
+
 function run(script)
   % The script is on the path, and not where the student had it.
   evalin('caller', [regexprep(script, '.*[/\\]|\.m$', ''), ';']);

@@ -24,6 +24,7 @@ HABITS = {
     "main": "function hw\nglobal K\nK = 1;\nend\n" + GLOBAL,
     "script": {"hw.m": "run('D:/settings.m')\n" + GLOBAL, "settings.m": "global K\nK = 1;"},
     "localpath": "global K\nload C:\\data\\one.txt\nK = one * csvread('/home/sample/one.txt');\n" + GLOBAL,
+    "inside": "function y = centre(x)\nclose all; cd('D:/'); plot(x); pause\ny = load('D:/one.txt') * (ANSWER);\nend",
     "anonymous": CLUTTER + "x = sort(rand(3, 1));\ncentre = @(x) ANSWER;\ncentre = centre(x)\n",
     "closure": "k = 1;\nhelper = @(x) ANSWER;\ncentre = @(x) k * helper(x);\nk = 10;\n",
     "local": "centre = @(x) helper(x);\n" + HELPER,
