@@ -5,70 +5,91 @@
 
 DECLARATIONS <- c("options", "setClass", "setGeneric", "setMethod", "setValidity", "registerS3method")
 
-script <- new.env()
+load_definitions <- function(script, home) {
+  script$home <- home
+  script$outcomes <- vector("list", length(script$statements))
+  bind_saved_variables(script)
+  for (name in ls(script$binders, all.names = TRUE)) {
+    if (length(binders_in_force(script, name))) promise(script, name, Inf, home)
+  }
+  for (statement in script$statements) {
+    load_libraries(statement, home)
+    if (called(statement$code) %in% DECLARATIONS) run_step(statement, eval(statement$code, home))
+  }
+  answer_for_functions(home)
+}
 
-load_definitions <- function(statements, wanted) {
-  script$statements <- statements
-  script$outcomes <- vector("list", length(statements))
-  script$wanted <- wanted
-  index_statements(statements)
-  for (name in ls(script$binders, all.names = TRUE)) promise(name, Inf, globalenv())
-  for (statement in statements) {
-    load_libraries(statement$code)
-    if (called(statement$code) %in% DECLARATIONS) try(eval(statement$code, globalenv()), silent = TRUE)
+# A variable that no statement sets may be in a file that the script loads.
+bind_saved_variables <- function(script) {
+  loads <- which(vapply(script$statements, function(one) called(unwrapped(one$code)) == "load", TRUE))
+  if (!length(loads)) return()
+  for (name in unique(unlist(lapply(script$statements, function(one) certain_variables(one$code))))) {
+    if (is.null(script$binders[[name]]) && !exists(name, script$home)) script$binders[[name]] <- loads
   }
 }
 
-index_statements <- function(statements) {
-  script$binders <- binders <- new.env()
-  script$functions <- character()
-  for (number in seq_along(statements)) {
-    code <- statements[[number]]$code
-    for (name in c(statements[[number]]$names, setdiff(assigned_names(code), ""))) {
-      if (is.null(code) || !name %in% script$functions || redefines(code, name)) {
-        binders[[name]] <- c(binders[[name]], number)
-      }
-      if (is_definition(code) && is.name(code[[2L]])) script$functions <- c(script$functions, name)
-    }
+# Computes now what the rubric's functions are sure to read. A statement that takes too long can be stopped
+# and named while loading, whereas within a call it would look like the function's own endless loop.
+compute_needed <- function(script, functions) {
+  pending <- seen <- functions
+  while (length(pending)) {
+    name <- pending[1L]
+    if (is_computed(script, name)) attempt(value_of(script, name, Inf))
+    used <- unlist(lapply(last_binders(script, name), sure_needs, script = script))
+    pending <- c(pending[-1L], setdiff(used, seen))
+    seen <- union(seen, used)
   }
 }
 
-# Whether `code` means to change a function, as f <- Vectorize(f) does and auc <- auc(scores, y) does not.
-redefines <- function(code, name) {
-  value <- assigned_value(code)
-  if (!is_assignment(code)) return(FALSE)
-  if (is.name(value)) return(as.character(value) %in% script$functions)
-  is_definition(code) || (is.call(value) && length(value) > 1L && identical(value[[2L]], as.name(name)))
+is_computed <- function(script, name) {
+  !all(vapply(last_binders(script, name), function(number) is_inert(code_at(script, number)), TRUE))
 }
 
-promise <- function(name, before, into) {
+# The helpers and the computed globals that a statement uses. Most have no such global, which is quick to see.
+sure_needs <- function(script, number) {
+  code <- code_at(script, number)
+  own <- intersect(all.names(code), names(script$binders))
+  helpers <- intersect(own, script$functions)
+  if (!is_definition(code)) return(helpers)
+  globals <- setdiff(own, c(helpers, outermost_locals(assigned_value(code))))
+  globals <- Filter(function(name) is_computed(script, name), globals)
+  if (length(globals)) globals <- setdiff(globals, local_names(code))
+  if (!length(globals)) return(helpers)
+  calls <- Filter(Negate(is_built_in), called_names(code))
+  c(helpers, intersect(globals, c(certain_variables(code), calls)))
+}
+
+promise <- function(script, name, before, into) {
+  force(script)
   force(name)
   force(before)
-  delayedAssign(name, value_of(name, before), assign.env = into)
+  delayedAssign(name, value_of(script, name, before), assign.env = into)
 }
 
 # What `name` holds just before statement `before`. A statement that fails leaves the earlier value.
-value_of <- function(name, before) {
+value_of <- function(script, name, before) {
+  outside <- parent.env(script$home)
   # Looking for the function dist() also touches the analysis's variable `dist`.
-  masked <- get0(name, parent.env(globalenv()), mode = "function")
-  if (is.infinite(before) && !is.null(masked) && !is_used(name)) return(masked)
-  numbers <- script$binders[[name]]
+  masked <- if (!name %in% c(script$wanted, script$functions)) get0(name, outside)
+  if (is.infinite(before) && is.function(masked) && !is_used(script, name)) return(masked)
+  numbers <- if (is.infinite(before)) binders_in_force(script, name) else script$binders[[name]]
   problem <- NULL
   for (number in rev(numbers[numbers < before])) {
-    outcome <- run_statement(number)
+    outcome <- outcome_of(script, number)
     if (inherits(outcome, "fault")) {
       if (is.null(problem)) problem <- outcome
     } else if (exists(name, outcome, inherits = FALSE)) {
       if (is.function(outcome[[name]]) || !name %in% script$functions) return(outcome[[name]])
     }
   }
-  if (!is.null(masked) && !name %in% c(script$wanted, script$functions)) return(masked)
+  # A statement that reads the variable `df` has no use for R's function of that name.
+  is_read <- is.finite(before) && is.function(masked) && !is.null(problem)
+  if (!is.null(masked) && !is_read) return(masked)
   stop(if (is.null(problem)) simpleError(sprintf("object '%s' not found", name)) else problem)
 }
 
-is_used <- function(name) {
-  broken <- unlist(lapply(script$statements, `[[`, "names"))
-  if (name %in% c(script$wanted, script$functions, broken)) return(TRUE)
+is_used <- function(script, name) {
+  if (name %in% unlist(lapply(script$statements, `[[`, "names"))) return(TRUE)
   if (is.null(script$read)) {
     definitions <- Filter(is_definition, lapply(script$statements, `[[`, "code"))
     script$read <- as.character(unlist(lapply(definitions, outside_variables)))
@@ -77,36 +98,41 @@ is_used <- function(name) {
 }
 
 # An environment with what the statement set, or its fault.
-run_statement <- function(number) {
+outcome_of <- function(script, number) {
   if (is.null(script$outcomes[[number]])) {
-    statement <- script$statements[[number]]
-    code <- statement$code
-    outcome <- statement$problem
-    if (is.null(outcome)) {
-      scope <- scope_before(number)
-      if (called(code) == "<<-") code[[1L]] <- as.name("<-")
-      result <- attempt(eval(code, scope), list(statement$file, statement$line, ""))
-      outcome <- if (inherits(result, "fault")) result else scope
-      if (is_definition(code) && called(assigned_value(code)) == "function") make_global(scope, code)
-    }
-    script$outcomes[[number]] <- outcome
+    scope <- scope_before(script, number)
+    result <- run_step(script$statements[[number]], run_in_scope(script, number, scope))
+    script$outcomes[[number]] <- if (inherits(result, "fault")) result else scope
   }
   script$outcomes[[number]]
 }
 
-scope_before <- function(number) {
-  code <- script$statements[[number]]$code
-  scope <- new.env(parent = globalenv())
-  for (name in all.vars(code)) {
-    if (any(script$binders[[name]] < number)) promise(name, number, scope)
+scope_before <- function(script, number) {
+  scope <- new.env(parent = script$home)
+  for (name in all.vars(code_at(script, number))) {
+    numbers <- script$binders[[name]]
+    if (any(numbers < number) || (length(numbers) && is_built_in_value(name))) promise(script, name, number, scope)
   }
   scope
 }
 
+run_in_scope <- function(script, number, scope) {
+  code <- code_at(script, number)
+  home <- script$home
+  if (called(code) == "<<-") code[[1L]] <- as.name("<-")
+  # What a function sets with <<- lands among the globals, so those are wound back while it runs.
+  shared <- setdiff(set_by_call(script, code), script$functions)
+  for (name in shared) promise(script, name, number, home)
+  on.exit(for (name in shared) promise(script, name, Inf, home))
+  eval(code, scope)
+  for (name in shared) try(assign(name, get(name, home), scope), silent = TRUE)
+  if (is_definition(code) && called(assigned_value(code)) == "function") make_global(scope, code, home)
+}
+
 # A function sees the globals as they are at the end of the file.
-make_global <- function(scope, code) {
+make_global <- function(scope, code, home) {
   while (is_assignment(code)) {
-    if (!is.call(code[[2L]])) environment(scope[[as.character(code[[2L]])]]) <- globalenv()
+    if (!is.call(code[[2L]])) environment(scope[[as.character(code[[2L]])]]) <- home
     code <- code[[3L]]
   }
 }

@@ -1,6 +1,7 @@
 # Errors, with the student's own lines.
 
 KEPT_FRAMES <- 8L
+STOPPED <- "this statement was stopped: "
 
 fault <- function(message, trace = list(), kind = "error") {
   structure(list(message = message, trace = trace, kind = kind), class = c("fault", "error", "condition"))
@@ -9,33 +10,65 @@ fault <- function(message, trace = list(), kind = "error") {
 # list(value), or a fault. `place` is the top-level statement that is being run, if any.
 attempt <- function(code, place = NULL) {
   trace <- list()
+  warned <- NULL
   outer <- sys.nframe()
   tryCatch(
     withCallingHandlers(
       list(code),
       error = function(error) trace <<- student_frames(outer),
       warning = function(warning) {
-        note_absent(conditionMessage(warning))  # require() only warns
+        warned <<- conditionMessage(warning)
+        note_absent(warned)  # require() only warns
         tryInvokeRestart("muffleWarning")
       }
     ),
     error = function(error) {
       if (inherits(error, "fault")) return(fault(error$message, c(trace, error$trace), error$kind))
-      describe(error, c(if (!is.null(place)) list(place), trace))
+      describe(error, c(if (!is.null(place)) list(place), trace), warned, !is.null(place))
     }
   )
 }
 
-describe <- function(error, trace) {
+describe <- function(error, trace, warned, is_statement) {
   message <- paste(conditionMessage(error), collapse = " ")
   if (grepl("^(cannot allocate|vector memory|memory exhausted)|could not allocate memory", message)) {
     return(fault(message, trace, "memory"))
   }
-  if (grepl("could not find function", message)) message <- paste(c(message, state$absent), collapse = "; ")
+  # Which file it was, and why, R says only in a warning.
+  if (startsWith(message, "cannot open the connection") && length(warned)) {
+    return(fault(paste("Error:", warned[1L]), trace))
+  }
+  may_be_data <- is_statement && grepl("^object .* not found", message)
+  if (may_be_data || grepl("could not find function|of mode 'function' was not found", message)) {
+    message <- paste(c(message, absences_behind(message)), collapse = "; ")
+  }
   call <- conditionCall(error)
   ours <- is.null(call) || called(call) %in% c("eval", "value_of", "withCallingHandlers", "doTryCatch")
   where <- if (ours) "" else paste(" in", substr(deparse(call, nlines = 1L), 1L, 80L))
   fault(paste0("Error", where, ": ", message), trace)
+}
+
+# A package that only draws is not to blame for a name that is one letter from a function's.
+absences_behind <- function(message) {
+  name <- sub("^[^\"']*[\"']([^\"']*).*", "\\1", message)
+  known <- c(ls(baseenv()), ls("package:stats"), ls(globalenv()))
+  if (!length(state$absent) || !any(utils::adist(name, known) == 1L)) return(state$absent)
+  harmless <- paste(c(PLOTTING_PACKAGES, names(EDITOR_PACKAGES)), collapse = "|")
+  grep(paste0("called .(", harmless, ").$"), state$absent, value = TRUE, invert = TRUE)
+}
+
+with_place <- function(fault) {
+  if (!length(fault$trace)) return(fault$message)
+  place <- fault$trace[[1L]]
+  sprintf("it needs %s, line %d, which failed: %s", place[[1L]], as.integer(place[[2L]]), fault$message)
+}
+
+# A function that finds no value, or R's own df(), fails with an error that hides the cause.
+with_root_cause <- function(problem, failures) {
+  if (!length(failures) || problem$kind == "memory") return(problem)
+  root <- failures[[1L]]
+  if (root$message != problem$message) problem$message <- paste0(problem$message, "; ", with_place(root))
+  problem
 }
 
 note_absent <- function(message) {

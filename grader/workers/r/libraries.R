@@ -2,15 +2,22 @@
 
 LOADERS <- c("library", "require", "p_load")
 
-load_libraries <- function(code) {
+load_libraries <- function(statement, home) {
+  code <- statement$code
   if (!any(LOADERS %in% all.names(code)) || is_definition(code)) return()
-  calls <- calls_in(code, FALSE)
+  result <- run_step(statement, attach_packages(code, home))
+  if (inherits(result, "fault") && startsWith(result$message, STOPPED)) {
+    state$absent <- union(state$absent, with_place(result))
+  }
+}
+
+attach_packages <- function(code, home) {
   if ("character.only" %in% unlist(lapply(calls_in(code, TRUE), names))) {
     # The names are computed, as in lapply(packages, library, character.only = TRUE).
     tolerant <- function(package, ...) attach_package(package)
-    try(eval(code, list(library = tolerant, require = tolerant), globalenv()), silent = TRUE)
+    eval(code, list(library = tolerant, require = tolerant), home)
   } else {
-    for (package in packages_named(calls)) attach_package(package)
+    for (package in packages_named(calls_in(code, FALSE))) attach_package(package)
   }
 }
 
@@ -24,7 +31,10 @@ packages_named <- function(calls) {
 
 attach_package <- function(package) {
   result <- attempt(if (!defer(package)) library(package, character.only = TRUE))
-  if (inherits(result, "fault")) note_absent(result$message)
+  if (inherits(result, "fault")) {
+    note_absent(result$message)
+    stand_in_for(package)
+  }
   !inherits(result, "fault")
 }
 
@@ -33,7 +43,7 @@ attach_package <- function(package) {
 defer <- function(package) {
   title <- paste0("deferred:", package)
   if (title %in% search()) return(TRUE)
-  if (!package %in% state$promised || package %in% .packages()) return(FALSE)
+  if (!package %in% state$program$promised || package %in% .packages()) return(FALSE)
   folder <- find.package(package)
   depends <- names(readRDS(file.path(folder, "Meta", "package.rds"))$Depends)
   offered <- lapply(c(folder, find.package(setdiff(depends, .packages()))), listed_names)

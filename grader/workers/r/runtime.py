@@ -15,9 +15,12 @@ from grader.confinement.process import Process, environment
 from grader.errors import GraderError
 from grader.files import decode
 from grader.languages.notebooks import chunks, why_unreadable
+from grader.languages.python.scan import DOUBTFUL
 from grader.languages.r import language as r_language
+from grader.languages.r.outline import holds_only_functions, neighbours
 from grader.rubric.model import Limits
 from grader.values.array import widened
+from grader.workers.loading import Survey
 from grader.workers.r import errors
 from grader.workers.runtime import Fault, Installation, Program, Runtime, Source, Uses
 from grader.workers.worker import Worker
@@ -29,10 +32,17 @@ _PARTS = (
     "wire",
     "tables",
     "statements",
+    "code",
+    "script",
+    "neighbours",
+    "steps",
     "definitions",
     "libraries",
     "faults",
     "scan",
+    "survey",
+    "paths",
+    "desktop",
     "surroundings",
     "session",
 )
@@ -111,7 +121,10 @@ class R(Runtime):
         others = {name: text for name, text in scripts.items() if name not in program.provided}
         request = {
             "chunks": list(program.loading.arranged(entry).items()),
+            "entry": program.entry,
             "others": others,
+            "neighbours": neighbours(program.entry, entry.values(), others),
+            "data": _data_files(program),
             "provided": [name for name in program.provided if name in scripts],
             "promised": list(self.packages),
             "unreadable": why_unreadable(entry.values()),
@@ -143,9 +156,14 @@ class R(Runtime):
     def names_used(self, program: Program, function: str, skipped: Sequence[str] = ()) -> Uses:
         source = self.prepare(program)
         with Worker(self, source, Limits(cpu=30)) as worker:
-            return worker.scan(
-                source.request | {"function": function, "skipped": list(skipped)}, program.entry
-            )
+            question = {"function": function, "skipped": list(skipped), "doubtful": DOUBTFUL}
+            return worker.scan(source.request | question, program.entry)
+
+    def survey(self, source: Source, function: str) -> Survey | None:
+        """A worker that a call has ended would have to be started again just for this."""
+        if not source.request["neighbours"] and holds_only_functions(source.texts.values()):
+            return Survey(self_contained=True, has_analysis=False)
+        return None
 
     def body(self, text: str) -> list[str]:
         with Worker(self, Source({}, {_DRIVER: _driver()}, {}), Limits()) as worker:
@@ -156,7 +174,12 @@ class R(Runtime):
             return dataclasses.replace(fault, review=reason)
         libraries = self._home.libraries
         lacking = [name for name in self.packages if not any(Path(at, name).is_dir() for at in libraries)]
-        return errors.explain(fault, lacking, self.interpreter)
+        return errors.explain(fault, source, errors.Setting(self.interpreter, self._home.version, lacking))
+
+
+def _data_files(program: Program) -> list[str]:
+    """Ours come first."""
+    return sorted(program.files, key=lambda name: (name not in program.provided, name))
 
 
 @functools.cache

@@ -1,6 +1,11 @@
 # Loads one program and answers requests to call its functions. worker.py describes the protocol.
 
-state <- list2env(list(salt = 0L, prints = 0L, printers = list(), output_limit = Inf, passed = list()))
+state <- list2env(list(salt = 0L, prints = 0L, printers = list(), passed = list(), prompts = 0L))
+state$is_loading <- FALSE
+state$failures <- list()  # by statement
+state$needed <- list()  # by function, the statements that it reaches
+state$unset <- list()  # by name, the fault that kept it from being set
+state$kept <- list()  # by name, what a later statement may have removed
 
 serve <- function() {
   prepare_surroundings()
@@ -11,21 +16,20 @@ serve <- function() {
     switch(message[[1L]],
       load = reply(attempt(load_program(request))),
       call = call_function(request),
-      scan = reply(attempt(names_used(
-        read_program(request$chunks, request$others), request[["function"]], unlist(request$skipped)
-      ))),
-      survey = reply(attempt(NULL)),
+      scan = reply(attempt(names_used(request, request[["function"]], unlist(request$skipped)))),
+      survey = reply(attempt(survey(request, request[["function"]]))),
       body = reply(attempt(body_statements(request$text)))
     )
   }
 }
 
-reply <- function(result, arguments = NULL) {
+reply <- function(result, arguments = NULL, doubts = list()) {
   if (!inherits(result, "fault")) result <- attempt(encoded(value_bytes(result[[1L]])))
   extras <- take_printed()
-  if (!is.null(arguments)) {
+  if (!is.null(arguments) || length(doubts)) {
     if (is.null(extras)) extras <- list(printed = "", printers = list())
     extras$arguments <- arguments
+    extras$doubts <- lapply(doubts, fault_record)
   }
   if (inherits(result, "fault")) return(send("error", fault_record(result), extras))
   send("value", result[[1L]], extras)
@@ -33,29 +37,39 @@ reply <- function(result, arguments = NULL) {
 
 load_program <- function(program) {
   if (!is.null(program$unreadable)) stop(program$unreadable, call. = FALSE)
+  state$program <- program
   state$files <- c(vapply(program$chunks, `[[`, "", 1L), names(program$others))
-  state$output_limit <- program$output_limit
-  state$promised <- unlist(program$promised)
+  state$data <- as.character(program$data)
+  state$is_loading <- TRUE
+  on.exit(state$is_loading <- FALSE)
   reseed(program$seed, FALSE)
+  if (goes_on()) prepare_desktop(program_texts(program))
+  offer_neighbours(program)
   state$provided <- attach(NULL, name = "provided")
   for (file in program$provided) sys.source(file, state$provided, toplevel.env = globalenv())
-  if (program$way != "definitions") {
-    list2env(as.list(program$variables), globalenv())
-    for (chunk in program$chunks) run_whole(chunk[[1L]], chunk[[2L]])
-  } else {
-    load_definitions(read_program(program$chunks, program$others), as.character(program$functions))
-  }
-  for (asked in program$ask) assign(asked[[3L]], asker(asked[[1L]]), globalenv())
+  list2env(as.list(program$variables), globalenv())
+  switch(program$way,
+    "whole" = for (chunk in program$chunks) run_text(chunk[[1L]], chunk[[2L]], globalenv()),
+    "past failures" = run_past_failures(program$chunks),
+    "definitions" = load_definitions(loaded_script(), globalenv())
+  )
+  borrowed <- promote_neighbours(program)
+  answer_for_functions(globalenv())
+  if (program$way == "definitions") compute_needed(loaded_script(), loaded_script()$wanted)
+  if (length(borrowed)) prepare_neighbours(loaded_script())
   NULL
 }
 
-run_whole <- function(file, text) {
-  statements <- read_statements(file, text)
-  for (statement in statements) if (!is.null(statement$problem)) stop(statement$problem)
-  for (statement in statements) {
-    result <- attempt(compiled(eval(statement$code, globalenv())), list(file, statement$line, ""))
-    if (inherits(result, "fault")) stop(result)
-  }
+program_texts <- function(program) c(vapply(program$chunks, `[[`, "", 2L), unlist(program$others))
+
+# Running a whole file seldom needs it, so it is made when it is first asked for.
+loaded_script <- function() {
+  if (is.null(state$script)) state$script <- entry_script(state$program)
+  state$script
+}
+
+answer_for_functions <- function(home) {
+  for (asked in state$program$ask) assign(asked[[3L]], asker(asked[[1L]]), home)
 }
 
 # R compiles only the student's code.
@@ -69,12 +83,16 @@ call_function <- function(request) {
   name <- request[["function"]]
   found <- attempt(get0(name, globalenv(), inherits = FALSE))
   if (inherits(found, "fault")) return(reply(fault(found$message, found$trace, "load")))
-  if (!is.function(found[[1L]])) return(reply(fault(function_names(), kind = "missing")))
+  if (!is.function(found[[1L]])) return(reply(attempt(stop(why_absent(name)))))
   for (number in seq_along(request$calls)) {
     if (!is.null(request$seeds)) reseed(request$seeds[[number]], request$salt)
     arguments <- request$calls[[number]]
     result <- attempt(as_outputs(compiled(invoke(name, found[[1L]], arguments)), request$outputs))
-    reply(result, if (request$echo) arguments)  # R passes by value, so they are unchanged
+    failures <- failures_behind(name)
+    if (inherits(result, "fault")) result <- with_root_cause(result, failures)
+    doubts <- c(failures, if (!is.null(state$refusal)) list(state$refusal))
+    state$refusal <- NULL
+    reply(result, if (request$echo) arguments, doubts)  # R passes by value, so they are unchanged
     if (inherits(result, "fault") && result$kind == "memory") return()
   }
 }
@@ -96,8 +114,10 @@ as_outputs <- function(value, count) {
   }
 }
 
-function_names <- function() {
-  paste(if (is.null(script$binders)) utils::lsf.str(globalenv()) else script$functions, collapse = " ")
+why_absent <- function(name) {
+  failures <- failures_behind(name)
+  if (length(failures)) return(fault(failures[[1L]]$message, failures[[1L]]$trace, "load"))
+  fault(paste(loaded_script()$functions, collapse = " "), kind = "missing")
 }
 
 provided_function <- function(name) {

@@ -1,4 +1,4 @@
-# Reads code as top-level statements: list(code, file, line, source), or if broken list(problem, names).
+# Reads code as top-level statements: list(code, file, line, source), or if broken list(problem, names, file, line).
 
 parse_text <- function(file, lines, above = 0L) {
   lines <- c(character(above), lines)
@@ -6,6 +6,8 @@ parse_text <- function(file, lines, above = 0L) {
 }
 
 split_lines <- function(text) strsplit(text, "\n", fixed = TRUE)[[1L]]
+
+words_in <- function(texts) unique(unlist(strsplit(as.character(texts), "[^[:alnum:]._]+")))
 
 statements_of <- function(file, parsed, sources = attr(parsed, "srcref")) {
   found <- lapply(seq_along(parsed), function(i) {
@@ -17,14 +19,28 @@ statements_of <- function(file, parsed, sources = attr(parsed, "srcref")) {
 }
 
 # The statements of all chunks, with those of each file of the student's that they source().
-read_program <- function(chunks, others) {
+# A provided file has been loaded already. `within` are the files that are being read.
+read_program <- function(chunks, program, within = character()) {
   statements <- do.call(c, lapply(chunks, function(chunk) read_statements(chunk[[1L]], chunk[[2L]])))
   do.call(c, lapply(statements, function(statement) {
-    code <- statement$code
-    path <- if (called(code) == "source" && length(code) > 1L) code[[2L]]
-    at <- if (is.character(path)) match(basename(path), basename(names(others))) else NA
-    if (is.na(at)) list(statement) else read_program(list(list(names(others)[at], others[[at]])), others[-at])
+    file <- file_meant(sourced_path(statement$code), c(names(program$others), unlist(program$provided)))
+    if (is.null(file)) return(list(statement))
+    if (file %in% setdiff(names(program$others), within)) read_other(file, program, within)
   }))
+}
+
+read_other <- function(file, program, within = character()) {
+  read_program(list(list(file, program$others[[file]])), program, c(within, file))
+}
+
+# As much of the path as is written out, as in source(file.path(folder, "R", "helpers.R")).
+sourced_path <- function(code) {
+  code <- unwrapped(code)
+  if (called(code) != "source" || length(code) < 2L) return(NULL)
+  path <- as.list(code)[if ("file" %in% names(code)) "file" else 2L]
+  if (is.call(path[[1L]])) path <- as.list(path[[1L]])[-1L]
+  if (!is.null(names(path))) path <- path[!nzchar(names(path))]
+  paste(Filter(is.character, path), collapse = "/")
 }
 
 read_statements <- function(file, text) {
@@ -51,7 +67,8 @@ read_piece <- function(file, lines, start, ends) {
     if (!is_unfinished(parsed)) break
   }
   name <- regmatches(lines[start], regexpr("^[\\w.]+(?=\\s*(<-|=))", lines[start], perl = TRUE))
-  list(statements = list(list(problem = syntax_fault(parsed, file, start), names = name)), taken = 1L)
+  broken <- list(problem = syntax_fault(parsed, file, start), names = name, file = file, line = start)
+  list(statements = list(broken), taken = 1L)
 }
 
 is_unfinished <- function(error) grepl("unexpected (end of input|INCOMPLETE_STRING)", conditionMessage(error))
@@ -65,59 +82,4 @@ syntax_fault <- function(error, file, start) {
   fault(paste("Syntax error:", message), list(list(file, line, "")))
 }
 
-# The name of the function that `code` calls, without its package.
-called <- function(code) {
-  head <- if (is.call(code)) code[[1L]]
-  if (is.call(head) && called(head) %in% c("::", ":::")) head <- head[[3L]]
-  if (is.name(head)) as.character(head) else ""
-}
-
-is_assignment <- function(code) called(code) %in% c("<-", "=", "<<-", "assign") && length(code) > 2L
-
-assigned_value <- function(code) {
-  while (is_assignment(code) || called(code) == "(") code <- code[[if (is_assignment(code)) 3L else 2L]]
-  code
-}
-
-is_definition <- function(code) is_assignment(code) && called(assigned_value(code)) %in% c("function", "::")
-
-# Every call within `code`, a level at a time: recursion would overflow on a long sum.
-calls_in <- function(code, functions) {
-  entered <- function(part) is.call(part) && (functions || !called(part) %in% c("function", "local", "quote"))
-  found <- list()
-  level <- list(code)
-  while (length(level <- Filter(entered, level))) {
-    found <- c(found, level)
-    level <- do.call(c, lapply(unname(level), as.list))
-  }
-  found
-}
-
-# The variables that `code` sets or changes. A loop's own variable is not a constant, so it is left out.
-assigned_names <- function(code, functions = FALSE) {
-  targets <- lapply(Filter(is_assignment, calls_in(code, functions)), function(assignment) {
-    target <- assignment[[2L]]
-    if (called(assignment) == "assign" && !is.character(target)) return(NULL)
-    while (is.call(target) && length(target) > 1L) target <- target[[2L]]
-    as.character(target)
-  })
-  unique(as.character(unlist(targets)))
-}
-
-# The arguments and variables of every function within `code`.
-local_names <- function(code) {
-  calls <- calls_in(code, TRUE)
-  unlist(lapply(calls, function(call) {
-    switch(called(call),
-      "function" = c(names(call[[2L]]), assigned_names(call[[3L]])),
-      "for" = as.character(call[[2L]])
-    )
-  }))
-}
-
-# The outside variables that `code` may read, also in the defaults of its functions.
-outside_variables <- function(code) {
-  functions <- Filter(function(call) called(call) == "function", calls_in(code, TRUE))
-  defaults <- unlist(lapply(functions, function(call) lapply(as.list(call[[2L]]), all.vars)))
-  setdiff(c(all.vars(code), defaults), local_names(code))
-}
+place_of_statement <- function(statement) list(statement$file, statement$line, "")

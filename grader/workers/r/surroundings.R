@@ -10,20 +10,29 @@ prepare_surroundings <- function() {
   for (package in c("methods", "datasets", "utils", "grDevices", "graphics", "stats")) {
     library(package, character.only = TRUE)
   }
-  options(keep.source = TRUE, device = function(...) grDevices::pdf(NULL))
+  options(keep.source = TRUE, device = no_device)
   options(conflicts.policy = list(warn = FALSE))  # looking for conflicts would force the script's promises
   setHook(packageEvent("parallel", "onLoad"), function(...) use_one_core())
-  nothing <- function(...) invisible()
   stand_ins <- list(
     install.packages = nothing,
     View = nothing,
+    source = source_file,
+    system = refuse_program,
+    system2 = refuse_program,
+    dev.off = function(...) if (grDevices::dev.cur() > 1L) grDevices::dev.off(...),
     # With salt, seeds that the program sets itself change too, so that a retry really draws anew.
     set.seed = function(seed, ...) set.seed(bitwXor(as.integer(c(seed, 0L)[1L]), state$salt), ...),
     print = function(x, ...) printing(print(x, ...)),
     cat = function(...) printing(cat(...)),
     writeLines = function(...) printing(writeLines(...))
   )
-  attach(stand_ins, name = "grader", warn.conflicts = FALSE)
+  stand_ins[c("windows", "win.graph", "X11", "x11", "quartz")] <- list(no_device)
+  state$built_in <- attach(stand_ins, name = "grader", warn.conflicts = FALSE)
+}
+
+refuse_program <- function(...) {
+  if (!state$is_loading) state$refusal <- fault("cannot start another program", student_frames(0L))
+  invisible(127L)
 }
 
 replace_in <- function(package, name, value) {
@@ -57,7 +66,7 @@ printing <- function(action) {
 }
 
 check_output <- function(size) {
-  if (isTRUE(size > state$output_limit)) {
+  if (isTRUE(size > state$program$output_limit)) {
     send("error", fault_record(fault("", kind = "output")), NULL)
     quit("no", runLast = FALSE)  # an error could be caught
   }

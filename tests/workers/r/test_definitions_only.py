@@ -13,7 +13,7 @@ rm(list = ls()); setwd("C:/Users/sample")
 install.packages("skimr"); library(skimr)
 if (!require(absent)) install.packages("absent")
 musk <- read.csv("https://example.invalid/Musk1.csv")
-plot(musk); quit()
+plot(musk); base::quit()
 f <- function(x) x + 5""",
     "constants": """
 A <- 1; B <- A * 2; A <- 3
@@ -21,19 +21,19 @@ TABLE <- c(); for (i in 1:2) TABLE[i] <- i
 4 -> C; assign("E", 0); names(C) <- "c"
 f <- function(x, c = C) A + B + TABLE[x] + c - 4 + E""",
     "own names": """
-x <- quit(); total <- quit(); y <- quit(); i <- quit()
+x <- base::quit(); total <- base::quit(); y <- base::quit(); i <- base::quit()
 f <- function(x) {
   total <- 0
   for (i in 1:3) total <- total + i
   total * nrow(model.frame(y ~ ., data.frame(y = x, z = 2)))
 }""",
     "variables named like functions": """
-c <- quit(); dist <- dist(quit()); gamma <- 2
+c <- base::quit(); dist <- dist(base::quit()); gamma <- 2
 f <- function(x) c(dist(c(x, 4))) * gamma""",
     "a function overwritten by its result": """
 f <- function(x) x + 5
-f <- f(quit())
-for (i in 1:2) f <- quit()
+f <- f(base::quit())
+for (i in 1:2) f <- base::quit()
 f <- c(f, 1)""",
     "a wrapped function": "f <- function(x) x\nf <- function(x) x + 5\ng <- f\nf <- Vectorize(f)",
     "an alias": "mine = function(x) x + 5\nf <- mine",
@@ -41,11 +41,11 @@ f <- c(f, 1)""",
     "a helper by name": "f <- function(x) do.call('later', list(x))\n`later` <- \\(x) x + 5",
     "a method": "size.box <- function(x) 6\nsize <- function(x) UseMethod('size')\n"
     "f <- function(x) size(structure(x, class = 'box'))",
-    "a constant used as a loop's variable": "k <- 5\nf <- function(x) x + k\nfor (k in 1:9) quit()",
+    "a constant used as a loop's variable": "k <- 5\nf <- function(x) x + k\nfor (k in 1:9) base::quit()",
     "a constant whose update fails": "k <- 5\nk <- nrow(read.csv('absent.csv'))\nf <- function(x) x + k",
     "a counter": "n <- 4\nf <- function(x) { n <<- n + 1; x + n }",
     "libraries in a block": """
-suppressMessages({ library(absent); library("splines"); quit() })
+suppressMessages({ library(absent); library("splines"); base::quit() })
 f <- function(x) ncol(bs(1:9, df = 6))""",
     "computed libraries": """
 wanted <- c("absent", "splines")
@@ -65,6 +65,12 @@ path <- "C:\\Users"
 }""",
     "a very long sum": "z <- " + " + ".join(["a"] * 1500) + "\nf <- function(x) x + 5",
     "odd statements": "NULL\n{}\nlibrary(,)\nsource()\nfoo() <- 2\nassign(a, 2)\n'f' <- function(x) x + 5",
+    "a constant that R has too": "pi <- round(pi)\nT <- nrow(absent)\nf <- function(x) 2 * pi * T",
+    "changes in place": """
+store <- new.env(); assign("a", 2, envir = store)
+set_up <- function() k <<- k + 2
+k <- 1; set_up()
+f <- function(x) store$a * k""",
     "empty arguments": "M <- diag(6)\nM[, 1] <- 1\nf <- function(x, unused) sum(M[, x])",
 }
 
@@ -76,7 +82,7 @@ def test_only_what_a_function_needs_is_run(load, name):
 
 
 def test_a_sourced_file_is_read_the_same_way(load):
-    others = {"helpers.R": "quit()\nhelp <- function(x) {\n  stop('here')\n}\nsource('helpers.R')"}
+    others = {"helpers.R": "base::quit()\nhelp <- function(x) {\n  stop('here')\n}\nsource('helpers.R')"}
     fault = load("source('./helpers.R')\nf <- function() help(1)", others=others, definitions=["f"])(
         "f"
     ).fault

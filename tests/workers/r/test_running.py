@@ -7,10 +7,12 @@ import pytest
 from grader.confinement.catalogue import confining_launcher
 from grader.confinement.linux import Landlock
 from grader.errors import GraderError
+from grader.marks.findings import Place
 from grader.rubric.model import Limits
 from grader.values.wire import Provided
+from grader.workers.r import errors
 from grader.workers.r.runtime import R
-from grader.workers.runtime import Program
+from grader.workers.runtime import Cause, Fault, Program, Source
 
 FAULTY = """\
 helper <- function(X) {
@@ -167,3 +169,12 @@ def test_another_program_is_not_taken_for_r():
 def test_parallel_code_runs_on_one_core(load):
     code = "library(parallel)\nf <- function() unlist(mclapply(1:3, sqrt, mc.cores = detectCores() + 1))[1]"
     assert load(code).value("f") == 1
+
+
+@pytest.mark.parametrize(
+    ("version", "cause"), [("R version 4.0.5", Cause.VERSION), ("R version 4.5.1", Cause.OWN)]
+)
+def test_newer_syntax_is_blamed_only_on_an_older_r(version, cause):
+    fault = Fault("error", "Syntax error: unexpected '>'", [Place("a.R", 1, "", "x |> sum()")])
+    fault = errors.explain(fault, Source({}, {}, {}), errors.Setting("R", version, []))
+    assert (fault.cause, "R 4.1 or later" in fault.review) == (cause, cause is Cause.VERSION)
