@@ -32,12 +32,7 @@ class RFile(HostedFile):
     def solutions(self) -> list[str]:
         """The reference's files in R, other than this one."""
         files = [file for file in self.files if self.assignment.is_solution(file) and file != self.file]
-        return [
-            file
-            for file in files
-            if file.lower().endswith(tuple(map(str.lower, self.runtime.suffixes)))
-            and runtime_for(file, self.files[file], [self.runtime_name])
-        ]
+        return [file for file in files if runtime_for(file, self.files[file], [self.runtime_name])]
 
     def _solutions_used(self) -> list[str]:
         """Those whose functions it may call. The others are not run, since they may hold a long analysis."""
