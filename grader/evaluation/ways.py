@@ -34,6 +34,10 @@ def other_ways(
     program: Program, host: Host, names: Sequence[str], faults: Sequence[Fault]
 ) -> Iterator[OtherWay]:
     """From the cheapest to the dearest. The question needs these `names`; the `faults` are those of the usual way."""
+    if program.loading.way is Way.NOTHING:
+        if any(fault.verdict in ("error", "ungraded") for fault in faults):
+            yield OtherWay(Loading(Way.PAST_IMPORTS), "its imports and paths mended where they fail here")
+        return
     texts = host.source.texts.values()
     surveys = {name: host.survey(name) for name in names if any(name in text for text in texts)}
     if not surveys:

@@ -33,6 +33,10 @@ class Expectations(Section):
     marks: dict[str, float] = field(default_factory=dict)
     survivors: dict[str, dict[str, str]] = field(default_factory=dict)
 
+    def excuses_for(self, question: str) -> dict[str, str]:
+        """A group has those of its whole question too."""
+        return self.survivors.get(question.rpartition(".")[0], {}) | self.survivors.get(question, {})
+
 
 def verify(rubric: Path, options: Options, seeds: int) -> bool:
     """Print a line for each check, and say whether all passed."""
@@ -62,7 +66,7 @@ def _observations(loaded: Loaded, options: Options, seeds: int) -> Iterator[Obse
     names = list(loaded.assignment.rubric.automatic)
     with contextlib.closing(Grading(setup)) as grading:
         find_or_build_suites(grading, options.jobs, announce=announce_building)
-        tasks = [(name, (name, expected.survivors.get(name, {}))) for name in names]
+        tasks = [(name, (name, expected.excuses_for(name))) for name in names]
         done = dict(run_tasks(grading, try_question, tasks, options.jobs))
         for name in names:
             yield from done[name]

@@ -17,6 +17,8 @@ class Way(enum.Enum):
     """Only the statements that the rubric's functions need, and past failures too."""
     NOTHING = "nothing"
     """None of it is run until it is called as a program."""
+    PAST_IMPORTS = "past imports"
+    """The same, but an import of the program's may fail, and so may any statement of a module that it imports."""
 
 
 @dataclass(frozen=True)

@@ -49,12 +49,13 @@ def test_arguments_and_standard_input(course):
         "scale.py",
         own_spacing=WITH_ARGPARSE,
         misnamed={"main.py": RIGHT},
+        imports={"scale.py": "import absent, mine\n" + RIGHT, "mine.py": "open('C:/sample/data.txt')"},
         wrong_number=RIGHT.replace("k * float", "k + float"),
         wrong_word=RIGHT.replace('"by"', '"times"'),
         crashes=RIGHT + "1 / 0",
         complains=RIGHT + "sys.exit('no more')",
     )
-    assert scores(students) == dict.fromkeys(students, 0) | {"own_spacing": 4, "misnamed": 4}
+    assert scores(students) == dict.fromkeys(students, 0) | {"own_spacing": 4, "misnamed": 4, "imports": 4}
     assert "python scale.py --by " in feedback(students, "wrong_word")
     assert "with this as its input:" in feedback(students, "wrong_word")
     assert ": expected 'by " in feedback(students, "wrong_word")

@@ -26,7 +26,7 @@ class Loader(object):
 
     def __init__(self, request, announce):
         # type: (dict[str, Any], Callable[[str, int], None]) -> None
-        self.goes_on = request["way"] in ("definitions", "past failures")
+        self.goes_on = request["way"] not in ("whole", "nothing")
         self._request = request
         self._announce = announce
         self._stopped = {(file, line): reason for file, line, reason in request["stopped"]}
@@ -45,6 +45,9 @@ class Loader(object):
         if not self.goes_on:
             self.run_module(chunks, namespace)
             return
+        if self._request["way"] == "past imports":
+            self._run_past_imports(chunks, namespace)
+            return
         self._entry = statements.parse(chunks, self._failures)
         if self._request["way"] == "past failures":
             self._entry = statements.as_main(self._entry)
@@ -57,6 +60,18 @@ class Loader(object):
             self._run_all(self._entry, selection.numbers, namespace, selection.binders)
         else:
             self._run_all(self._entry, range(len(self._entry)), namespace, {})
+
+    def _run_past_imports(self, chunks, namespace):
+        # type: (list[tuple[str, str]], dict[str, Any]) -> None
+        """A program's own errors are its answer, so nothing else is forgiven."""
+        for file, source in chunks:
+            compile(source, file, "exec", dont_inherit=True)
+        parsed = statements.parse(chunks, {})
+        for number, (file, node) in enumerate(parsed):
+            if _is_import(node):
+                self._run(parsed, number, namespace, {})
+            else:
+                self._execute(file, node, namespace)
 
     def run_module(self, chunks, namespace):
         # type: (list[tuple[str, Any]], dict[str, Any]) -> None

@@ -27,6 +27,7 @@ if MYPY:
     from typing import Any, Callable
 
 _KEPT_FRAMES = 8
+_OF_PROGRAMS = ("nothing", "past imports")
 _VALUE_REPLY = wire.tuple_start(3, "value")
 _ERROR_REPLY = wire.tuple_start(3, "error")
 
@@ -82,7 +83,7 @@ class Session(object):
         sys.argv = [program["entry"]]
         seeds.reseed(program["seed"], False)
         self._is_loading = True
-        self.attempt(self._load if program["way"] != "nothing" else dict, [])
+        self.attempt(self._load if program["way"] not in _OF_PROGRAMS else dict, [])
         self._is_loading = False
 
     def _load(self):
@@ -118,7 +119,7 @@ class Session(object):
     def _run_entry(self, module, replacements):
         # type: (types.ModuleType, dict[str, Any]) -> None
         namespace = vars(module)
-        if self.program["variables"] is not None or self.program["way"] in ("past failures", "nothing"):
+        if self.program["variables"] is not None or self.program["way"] in ("past failures",) + _OF_PROGRAMS:
             # As with any script, a module that imports it gets a second copy.
             if sys.modules.get(module.__name__) is module and "." not in module.__name__:
                 del sys.modules[module.__name__]

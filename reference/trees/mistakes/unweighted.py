@@ -1,0 +1,2 @@
+def impurity(left, right):
+    return gini(left) + gini(right)  # noqa: F821
