@@ -6,7 +6,8 @@ from grader.rubric.model import Limits
 from grader.workers.loading import Loading, Way
 from grader.workers.runtime import Program
 from grader.workers.worker import Calls, Worker
-from tests.workers.habits import feedback, grade_habits, outcomes
+from tests.intake.documents import live_script, notebook
+from tests.workers.habits import REFERENCE, RUBRIC, feedback, grade_habits, outcomes
 
 PLAIN = "function y = centre(x)\ny = ANSWER;\nend\n"
 GLOBAL = "function y = centre(x)\nglobal K\ny = K * (ANSWER);\nend\n"
@@ -31,6 +32,7 @@ HABITS = {
     "handle": "centre = @helper;\n" + HELPER,
     "addpath": {"hw.m": "addpath('lib')\n" + CALLS_HELPER, "lib/helper.m": HELPER, "a/helper.m": "("},
     "subfolder": {"hw.m": CALLS_HELPER, "lib/more/helper.m": HELPER, "old/mean.m": "(", "old/sum.m": "("},
+    "cells": {"hw.ipynb": notebook(CLUTTER, "global K\nK = 1;", GLOBAL, "oops(", kernel="octave")},
     "package": {"hw.m": CALLS_HELPER.replace("helper", "a.b.helper"), "+a/+b/helper.m": HELPER},
 }
 
@@ -41,6 +43,14 @@ def test_no_habit_changes_a_mark(course):
     assert outcomes(students) == {(habit, name): (4 * (name == "right"), []) for habit, name in students}
     for habit in set(HABITS) - {"globalreused"}:
         assert "uses sort" in feedback(students[habit, "banned"])
+
+
+def test_a_live_script_runs_what_its_functions_need(course):
+    course.set(RUBRIC.format(runtime="octave"), REFERENCE)
+    for name, answer in {"right": "x - mean(x)", "banned": "x - mean(sort(x))"}.items():
+        blocks = [CLUTTER, "global K\nK = 1;", GLOBAL.replace("ANSWER", answer)]
+        course.submit(name, {"hw.mlx": live_script(*blocks)})
+    assert outcomes(course.grade()) == {"right": (4, []), "banned": (0, [])}
 
 
 def test_a_lost_mark_has_its_true_cause(course):

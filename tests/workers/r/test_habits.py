@@ -1,10 +1,9 @@
 """However a script is arranged, a right function earns its marks and a wrong one does not."""
 
-import json
-
 import pytest
 
 from grader.workers.worker import Worker
+from tests.intake.documents import knitr, notebook
 from tests.workers.habits import feedback, grade_habits, outcomes
 
 pytestmark = pytest.mark.usefixtures("r")
@@ -24,12 +23,7 @@ RIGHT = {"right": "x - mean(x)"}
 
 
 def markdown(*chunks):
-    return {"hw.Rmd": "".join(f"```{{r}}\n{chunk}\n```\n" for chunk in chunks)}
-
-
-def notebook(*cells_by_count):
-    cells = [{"cell_type": "code", "source": code, "execution_count": n} for n, code in cells_by_count]
-    return {"hw.ipynb": json.dumps({"cells": cells, "metadata": {"kernelspec": {"name": "ir"}}})}
+    return {"hw.Rmd": knitr(*(("r", code) for code in chunks))}
 
 
 HABITS = {
@@ -45,7 +39,7 @@ HABITS = {
     "reused": markdown("K <- 1\n" + SCALED, "K <- 10"),
     "true": markdown("centre <- function(x) if (isTRUE(T)) ANSWER", "T <- nrow(cars)"),
     "setup": markdown("K <- 0\nsetup <- function() K <<- K + 1\nsetup()", SCALED),
-    "order": notebook((3, "K <- 1"), (2, "K <- 5"), (1, "#"), (4, SCALED)),
+    "order": {"hw.ipynb": notebook("K <- 1", "K <- 5", SCALED, kernel="R", counts=[2, 1, 3])},
     "unseen": markdown(CLUTTER, "for (name in 'K') assign(name, 1)", SCALED, "rm(list = ls())"),
 }
 
