@@ -25,6 +25,8 @@ def choose(
     scripts: Sequence[CodeFile], wanted: Wanted, single: str | None, fitting: Collection[str] | None
 ) -> dict[str, Choice]:
     """The `single` module takes what the others leave, unless a script has its very name."""
+    if not wanted:  # a person marks every question
+        return {}
     if single is None or single not in wanted:
         return choose_modules(scripts, wanted)
     others = {module: functions for module, functions in wanted.items() if module != single}

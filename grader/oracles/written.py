@@ -13,6 +13,7 @@ from grader.tasks.results import CaseResult
 from grader.values.floats import is_finite
 from grader.values.notation import Dialect
 from grader.values.other import Anything
+from grader.values.raised import is_raised
 from grader.values.status import FIRST_WRONG, Status
 
 INVALID = "it is not a valid answer"
@@ -136,8 +137,9 @@ class Written(Oracle, ABC):
 
 
 def _is_open(result: CaseResult) -> bool:
-    """Whether it is still to be judged. Another oracle's cases have no answer."""
-    return result.values_right and bool(result.case.expected)
+    """Whether it is still to be judged. Another oracle's cases have no answer, and an error needs no judging."""
+    expected = result.case.expected
+    return result.values_right and bool(expected) and not is_raised(expected)
 
 
 def _flagged(result: CaseResult, trouble: str) -> CaseResult:

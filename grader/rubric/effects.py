@@ -111,6 +111,11 @@ def _without_generated_cases(question: Question, keys: list[str]) -> None:
         for key in ("strategy", "data"):
             if getattr(argument, key) and not question.bounds:
                 raise _useless(reason, "args", name, key)
+        if argument.table and not question.bounds:
+            for key in ("missing", "distinct"):
+                for title, column in argument.table.items():
+                    if getattr(column, key):
+                        raise _useless(reason, "args", name, "table", title, key)
 
 
 def _options(kind: Kind) -> list[Kind]:
@@ -145,6 +150,8 @@ def _argument(argument: Argument) -> None:
         raise _useless("there is no `data` to take columns from", "columns")
     if argument.type is not None and (argument.fields or argument.function):
         raise _useless("its fields, or its functions, already say what it is", "type")
+    if argument.file and argument.function:
+        raise _useless("a function cannot be written to a file", "file")
     if argument.rows and not (argument.table or (argument.data and argument.file)):
         raise _useless("it is for a `table`, or for `data` that goes to a `file`", "rows")
     for key in ("columns", "shape", "type") if argument.data and argument.file else ():

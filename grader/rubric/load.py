@@ -153,11 +153,17 @@ def _usual_cases(question: Question) -> int:
 def _with_row_sizes(question: Question) -> tuple[dict[str, str], dict[str, Argument]]:
     """A range of rows becomes a size of its own, so that it is varied and shrunk as sizes are."""
     sizes = dict(question.sizes)
-    args = dict(question.args)
-    for name, argument in question.args.items():
+
+    def sized(name: str, argument: Argument) -> Argument:
+        if argument.fields:
+            fields = {key: sized(f"{name}_{key}", field) for key, field in argument.fields.items()}
+            argument = dataclasses.replace(argument, fields=fields)
         rows = argument.rows or (_USUAL_ROWS if argument.table is not None else "")
-        if ".." in rows:
-            size = f"rows_of_{name}"
-            sizes[size] = rows
-            args[name] = dataclasses.replace(argument, rows=size)
+        if ".." not in rows:
+            return argument
+        size = "rows_of_" + re.sub(r"\W", "_", name)
+        sizes[size] = rows
+        return dataclasses.replace(argument, rows=size)
+
+    args = {name: sized(name, argument) for name, argument in question.args.items()}
     return sizes, args

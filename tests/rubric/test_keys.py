@@ -91,6 +91,11 @@ class Effect:
     """By place: another Effect, or the cause with which the key is refused there."""
 
 
+def never(value, cause, **more):
+    """For a key that no question takes in this position."""
+    return Effect(value, mark, "", elsewhere=dict.fromkeys(PLACES, cause), **more)
+
+
 AUTOMATIC = {"points": 4, "args": {"x": "float in 1..2", "y": "float in 1..2"}, "returns": "float"}
 HIGH = {"inputs": "inputs.high", "spread": 0, "count": 2, "at_least": 100, "at_most": 110}
 LOW = {"inputs": "inputs.low", "spread": 0, "count": 2, "at_least": 1, "at_most": 10}
@@ -171,6 +176,40 @@ OF_AN_ARGUMENT = {
     "data": Effect("table.csv", inputs, r"77\.\]", beside={"type": "float[1, 2] in 0..0"}),
     "columns": Effect("b", inputs, r"\[11\.", beside={"data": "table.csv"}),
     "strategy": Effect("inputs.fixed", inputs, X_IS_77, beside={"type": "int in 1..2"}),
+    "rows": Effect("3", inputs, r"a\n77\n77\n77", beside={"table": {"a": {"values": [77]}}, "rows": "1"}),
+    "missing": never(0.5, "it is for a column", beside={"type": "float"}),
+    "distinct": never(True, "it is for a column", beside={"type": "float"}),
+}
+ONE_PROCESS = "thousands of draws cannot each have a process"
+FROM_A_FILE = "def q(x, y): return right(float(open(x).read()) if isinstance(x, str) else x, y)"
+IN_A_FILE = Effect(
+    "x.txt",
+    mark,
+    FULL,
+    beside={"type": "float in 1..2"},
+    trial=student("def q(x, y): return right(float(open(x).read()), y)", code=FROM_A_FILE),
+    elsewhere={"distribution": ONE_PROCESS},
+)
+TABLE = {"args": {"x": {"table": {"a": "float"}, "rows": "3"}, "y": "float in 1..2"}}
+
+
+def of_a_column(value, sign, **beside):
+    return Effect(value, inputs, sign, beside=beside, question=TABLE)
+
+
+ONLY_ENTRIES = "a column takes a `type` or `values`"
+OF_A_COLUMN = {
+    "type": of_a_column("int in 77..77", r"a\n77\n", type="int in 1..1"),
+    "values": of_a_column([77], r"a\n77\n", type="int in 1..1"),
+    "missing": of_a_column(0.5, '\n""\n', type="float"),
+    "distinct": of_a_column(True, r"\n\w+3\n", type="str"),
+    "rows": never("3", "it is for a `table`", beside={"type": "float"}, question=TABLE),
+    "columns": never("a", "there is no `data`", beside={"type": "float"}, question=TABLE),
+    "shape": never([2], ONLY_ENTRIES, question=TABLE),
+    "function": never(["double"], ONLY_ENTRIES, question=TABLE),
+    "data": never("table.csv", ONLY_ENTRIES, question=TABLE),
+    "strategy": never("inputs.fixed", ONLY_ENTRIES, question=TABLE),
+    "file": never("x.txt", ONLY_ENTRIES, question=TABLE),
 }
 
 COMPLEX = student("def q(x, y): return complex(right(x, y))")
@@ -229,6 +268,27 @@ OF_A_FIELD = {
 WHOLE_SHARE = dict.fromkeys(["reference", "distribution", *WRITTEN], "a record earns its share whole")
 OF_A_FIELD["share"] = Effect(3, mark, FULL, beside={}, elsewhere=WHOLE_SHARE | {"bounds": ONE_NUMBER})
 
+OF_A_FIELD["from_"] = never("stderr", "only a whole output|" + ONE_NUMBER, beside={"type": "float"})
+
+AS_A_PROGRAM = """
+import sys
+if __name__ == "__main__":
+    answer = right(float(sys.argv[1]), float(sys.argv[2] if sys.argv[2:] else input()))
+    print(answer)
+    print(answer, file=sys.stderr)
+"""
+PROGRAM = {"program": "hw.py {x} {y}"}
+
+
+def of_a_program(value, work, **more):
+    effect = Effect(value, mark, FULL, trial=student(work, code=AS_A_PROGRAM), **more)
+    # A program's variant is a whole program.
+    whole = dataclasses.replace(effect, question=effect.question | {"variants": [{"solution": "q"}]})
+    return dataclasses.replace(effect, elsewhere={"distribution": ONE_PROCESS, "variant": whole})
+
+
+OF_AN_OUTPUT["from_"] = of_a_program("stderr", "print('done')", beside={"type": "float"}, question=PROGRAM)
+
 
 def of_random(value, seen_in, sign, **more):
     refused = dict.fromkeys([*WRITTEN, "bounds"], NOT_RANDOM)
@@ -262,10 +322,35 @@ OF_A_QUESTION = {
     **INHERITED,
     **{f"args.{name}": effect for name, effect in OF_AN_ARGUMENT.items()},
     **{f"args.fields.{name}": effect for name, effect in OF_AN_ARGUMENT.items()},
+    **{f"args.table.{name}": effect for name, effect in OF_A_COLUMN.items()},
+    "args.file": IN_A_FILE,
+    "args.fields.file": never("x.txt", "only a whole argument", beside={"type": "float"}),
     **{f"returns.{name}": effect for name, effect in OF_AN_OUTPUT.items()},
     **{f"returns.fields.{name}": effect for name, effect in OF_A_FIELD.items()},
     "points": Effect(7, mark, " of 7"),
     "call": Effect("other", mark, "ZeroDivisionError", trial=OTHER),
+    "run": Effect("other(x, y)", mark, "ZeroDivisionError", trial=OTHER),
+    "file": Effect(
+        "q",
+        mark,
+        "q.py, line",
+        question={"run": "q(x, y)"},
+        trial=student("def q(x, y): 1 / 0", file="q.py", submission={"files": {"hw.py": WRONG.encode()}}),
+    ),
+    "program": of_a_program(PROGRAM["program"], WRONG),
+    "stdin": of_a_program("y", "if __name__ == '__main__': input()", question=PROGRAM),
+    "raises": Effect(
+        ["ValueError"],
+        mark,
+        "should raise ValueError",
+        question={"args": {"x": {"values": [1, 2, 77]}, "y": "float in 1..2"}, "cases": 8},
+        trial=student(
+            "def q(x, y): return right(x, y)",
+            code="def q(x, y):\n    if x > 9: raise ValueError('decline')\n    return right(x, y)",
+        ),
+        elsewhere=dict.fromkeys(["distribution", "quality", "bounds"], "an error cannot be part"),
+    ),
+    "groups": Effect({"a": {"share": 3}, "b": {}}, mark, "earns 1 of 1"),
     "about": Effect(
         "Add them up.", starter, "Add them up", elsewhere={"manual": Effect("Say why.", mark, "Say why")}
     ),
@@ -471,7 +556,15 @@ def keys_of(section, outer=()):
 
 QUESTION_KEYS = [path.partition(".")[2] for path in keys_of(Rubric) if path.startswith("questions.")]
 RUBRIC_KEYS = [path for path in keys_of(Rubric) if not path.startswith("questions.")]
-ENTRY_TRIED = {"args": "x", "returns": "result", "fields": "part", "examples": 0, "variants": 0, "bounds": 0}
+ENTRY_TRIED = {
+    "args": "x",
+    "table": "a",
+    "returns": "result",
+    "fields": "part",
+    "examples": 0,
+    "variants": 0,
+    "bounds": 0,
+}
 
 
 def section_at(owner, names, content):
@@ -499,15 +592,22 @@ def before_and_after(effect, path, place, of_question, folder):
     *outer, name = path.split(".")
     section = section_at(question if of_question else rubric, outer, effect.beside)
     before = Trial(copy.deepcopy(rubric), **effect.trial)
-    section[name] = effect.value
+    section[name.removesuffix("_")] = effect.value
     after = Trial(rubric, **effect.trial)
     before.lay_out(folder / "before")
     after.lay_out(folder / "after")
     return before, after
 
 
+SEEN_BEFORE = {}
+"""Many keys are added to the same trial, which need be run only once."""
+
+
 def require_effect(effect, before, after, runtimes):
-    without = effect.seen_in(before, runtimes)
+    known_as = (effect.seen_in, repr(before))
+    if known_as not in SEEN_BEFORE:
+        SEEN_BEFORE[known_as] = effect.seen_in(before, runtimes)
+    without = SEEN_BEFORE[known_as]
     with open_assignment(after.path):
         pass  # a refusal is not an effect
     try:
@@ -543,6 +643,22 @@ def runtimes():
         ({"returns": {"a": {"type": "float", "fields": {"b": "float"}}}}, "returns.a.type"),
         ({"args": {"x": {"type": "float", "columns": "a"}}}, "args.x.columns"),
         ({"args": {"x": {"type": "float", "fields": {"b": "float"}}}}, "args.x.type"),
+        ({"args": {"x": {"function": ["double"], "file": "x.txt"}}}, "args.x.file"),
+        ({"file": "hw"}, "file"),
+        ({"stdin": "y"}, "stdin"),
+        ({"run": "q(x, y)", "orders": [["y", "x"]]}, "orders"),
+        (PROGRAM | {"raises": ["ValueError"]}, "raises"),
+        (PROGRAM | {"unchanged": ["x"]}, "unchanged"),
+        (PROGRAM | {"call": "q"}, "call"),
+        ({"returns": {"a": {"type": "float", "from": "stderr"}}}, "returns.a.from"),
+        (
+            {
+                "cases": 0,
+                "examples": [EXAMPLE],
+                "args": {"x": {"table": {"a": {"type": "str", "distinct": True}}}, "y": "int"},
+            },
+            "args.x.table.a.distinct",
+        ),
         ({"orders": [["x", "y"]]}, "orders.0"),
         ({"quality": QUALITY | {"over": "mean"}, "variants": [{"solution": "same"}]}, "variants"),
         ({"cases": 0, "examples": [EXAMPLE], "inputs": "inputs.low"}, "inputs"),
@@ -559,6 +675,15 @@ def test_a_key_that_its_neighbours_leave_without_effect_is_refused(change, refus
     message = re.escape(f"questions.q.{refused}: this would have no effect")
     with pytest.raises(GraderError, match=message), open_assignment(trial.path):
         pass
+
+
+def test_a_table_in_a_record_has_a_range_of_rows_too(runtimes, tmp_path):
+    fields = {"usual": {"table": {"a": "float"}}, "long": {"table": {"b": "77..77"}, "rows": "3..4"}}
+    trial = Trial(
+        {"reference": "reference", "questions": {"q": AUTOMATIC | {"args": {"x": {"fields": fields}}}}}
+    )
+    trial.lay_out(tmp_path)
+    assert "b\n77\n77\n77\n" in inputs(trial, runtimes)
 
 
 def test_every_key_and_every_oracle_is_tried():

@@ -16,12 +16,14 @@ from grader.generate.inputs import Inputs, question_seed
 from grader.generate.pool import Pool
 from grader.intake.model import Submission
 from grader.kit.building import build_public
-from grader.kit.public import public_modules
+from grader.kit.checks import public_checks
 from grader.marks.entries import Entries, Timing
 from grader.marks.score import score
 from grader.oracles.distribution.building import DRAWS
 from grader.suite.instructor.code import InstructorCode
 from grader.suite.recipes import PLAIN
+from grader.values.files import as_text
+from grader.values.frame import Frame
 from tests.support import files_in, grader, write
 
 HANDED_IN = datetime(2030, 1, 3, 12, tzinfo=UTC)
@@ -163,7 +165,17 @@ def inputs(trial, runtimes):
         question = assignment.rubric.questions["q"]
         code = InstructorCode(assignment, runtimes)
         source = Inputs(assignment, question, code, question_seed(assignment, "q", ""))
-        return repr([case.args for case in Pool(question, source).explore(PLAIN, 2)])
+        cases = Pool(question, source).explore(PLAIN, 2)
+    tables = [leaf for case in cases for leaf in _tables_in(case.args)]
+    return "\n".join([repr([case.args for case in cases]), *map(as_text, tables)])
+
+
+def _tables_in(record):
+    for value in record.values():
+        if isinstance(value, Frame):
+            yield value
+        elif isinstance(value, dict):
+            yield from _tables_in(value)
 
 
 def starter(trial, runtimes):
@@ -178,8 +190,8 @@ def kit_questions(trial, runtimes):
 
 
 def kit_code(trial, runtimes):
-    with open_assignment(trial.path) as loaded:
-        return repr(list(public_modules(loaded.assignment).files))
+    with _grading(trial, runtimes) as grading:
+        return repr(list(public_checks(grading).files))
 
 
 def whole_run(trial, runtimes):
