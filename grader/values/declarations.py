@@ -15,8 +15,9 @@ from grader.values.scalar import Scalar, SizeValue
 from grader.values.text import String
 
 # As Python, `x in a..b` becomes the comparison `x in a is b`, and `x of d` becomes `x < d`.
-_RESPELLINGS = {"..": " is ", "of": " < "}
-_OUR_WORDS = re.compile(r""""[^"]*"|'[^']*'|(?<=[ ,])\.\.\.(?= *\])|\.\.|\bof\b""")
+# `|` becomes `or`, which binds less tightly than these, so that each option may have a range.
+_RESPELLINGS = {"..": " is ", "of": " < ", "|": " or "}
+_OUR_WORDS = re.compile(r""""[^"]*"|'[^']*'|(?<=[ ,])\.\.\.(?= *\])|\.\.|\bof\b|\|""")
 
 
 @functools.cache
@@ -46,8 +47,8 @@ def _kind(node: ast.expr) -> Kind:
             return Scalar(entry).within(ast.unparse(low), ast.unparse(high))
         case ast.Compare():
             raise RubricError("write a range like float[n] in 0..1, and indices like index[k] of n")
-        case ast.BinOp(left, ast.BitOr(), right):
-            return Either((_kind(left), _kind(right)))
+        case ast.BoolOp(ast.Or(), options):
+            return Either(tuple(_kind(option) for option in options))
         case ast.Constant(None):
             return Nothing()
         case ast.Name(word) if word in BY_WORD:

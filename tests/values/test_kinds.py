@@ -41,6 +41,7 @@ GENERATED = [
     *("list[int]", "list[list[float], n]", "set[str]", "set[tuple[int, int]]"),
     *("tuple[int, ...]", "tuple[int, str]", "tuple[float[n], list[str]]"),
     *("dict[str, float]", "dict[int, list[str], n]", "int | None", "None"),
+    *("int in 1..9 | None", "list[None | index of n]", 'str in "a|b" | int | None'),
 ]
 CELLS = [
     st.integers(-9, 9),
@@ -88,7 +89,8 @@ def altered(leaf):
 
 
 def test_every_word_for_a_type_is_tried_here():
-    tried = " ".join([*GENERATED, "table", "series", "any"])
+    # The others are no values on their own: see test_words.py, and tests/tasks/ for columns and errors.
+    tried = " ".join([*GENERATED, "table", "series", "any", "text", "date", "category", "error"])
     assert [word for word in BY_WORD if word not in tried] == []
 
 
