@@ -59,8 +59,6 @@ def _as_questions(name: str, question: dict[str, Any]) -> dict[str, Any]:
             changes[group] = _checked(written or {})
     all_shares = sum(each.get("share", 1) for each in changes.values())
     common = {key: value for key, value in question.items() if key != "groups"}
-    if not any(key in common for key in ("call", "run", "program")):
-        common["call"] = name
     made = {}
     for group, own in changes.items():
         merged = {
@@ -69,6 +67,8 @@ def _as_questions(name: str, question: dict[str, Any]) -> dict[str, Any]:
         points = question["points"] * own.get("share", 1) / all_shares
         made[f"{name}.{group}"] = common | own | merged | {"points": round(points, 4)}
         made[f"{name}.{group}"].pop("share", None)
+        if not any(key in common | own for key in ("call", "run", "program")):
+            made[f"{name}.{group}"]["call"] = name
     # So that thirds still add up.
     *others, last = made.values()
     last["points"] = round(question["points"] - sum(each["points"] for each in others), 4)
