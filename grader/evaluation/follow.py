@@ -11,6 +11,7 @@ from grader.values.kind import has_unknown
 from grader.values.notation import Dialect
 from grader.values.raised import is_raised
 from grader.values.status import FIRST_WRONG
+from grader.values.tensor import as_arrays, as_tensors
 from grader.values.wire import Provided
 from grader.workers.budget import Budget
 from grader.workers.host import Files
@@ -61,10 +62,25 @@ class StandIn:
             given = dict(zip(order, arguments, strict=False)) | named
             if len(arguments) + len(named) != len(order) or given.keys() != set(order):
                 continue
-            answer = self._ask(self._grading.reference(name), given)
-            if answer is not None:
-                return "value", answer[0] if len(answer) == 1 else answer
+            reference = self._grading.reference(name)
+            answer = self._ask(reference, as_arrays(given))
+            if answer is None:
+                continue
+            if question.has_tensors and not self._dialect.loose:
+                if reference.task.passes_tensors:
+                    return self._call_with_tensors(name, [given[each] for each in question.args])
+                answer = as_tensors(answer)
+            return "value", answer[0] if len(answer) == 1 else answer
         return self._refuse(f"the reference's {name} cannot answer the arguments that it is given")
+
+    def _call_with_tensors(self, name: str, arguments: list[Any]) -> tuple[str, Any]:
+        """An answer does not tell a tensor of rank 0 from a number, nor keep its type. The caller needs both."""
+        status, function = self._lend(name, {}, {"operation": "get", "target": self._allowed[name][0]})
+        if status != "value":
+            return status, function
+        return self._lend(
+            name, {}, {"operation": "call", "target": function, "arguments": arguments, "named": {}}
+        )
 
     def _lend(self, name: str, files: Files, request: dict[str, Any]) -> tuple[str, Any]:
         """The reference is loaded on the same files as the work that asks. `guest/lending.py` has the requests."""

@@ -70,6 +70,7 @@ class Inputs:
         if filler.used and (filler.special or recipe.fill in EXTREME):
             case.edge = True
         case.extras = supplied.as_stored(case.extras)
+        supplied.round_for_tensors(self._question, case)
         return case
 
     def sizes(self, draws: Draws, recipe: Recipe, most: Mapping[str, int]) -> tuple[dict[str, int], set[str]]:

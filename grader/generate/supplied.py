@@ -14,6 +14,7 @@ from grader.values import sizes as expressions
 from grader.values.kind import Misfit, from_python
 from grader.values.numeric import PYTHON_TYPES, Numeric
 from grader.values.sizes import ANY_LENGTH
+from grader.values.tensor import rounded_to_single
 from grader.values.wire import Provided
 
 
@@ -32,7 +33,15 @@ def example_case(question: Question, example: Example, code: InstructorCode) -> 
         source = None if name in example.args else generator
         case.args[name] = as_argument(name, argument, given[name], case.sizes, source)
     case.extras = as_stored({key: value for key, value in given.items() if key not in case.args})
+    round_for_tensors(question, case)
     return case
+
+
+def round_for_tensors(question: Question, case: Case) -> None:
+    """So that checks, and work in other languages, have the very numbers that the tensors hold."""
+    if question.has_tensors:
+        for name in case.args.keys() - question.file_arguments.keys():
+            case.args[name] = rounded_to_single(case.args[name])
 
 
 def _made_for_example(question: Question, example: Example, generator: InstructorFunction) -> dict[str, Any]:

@@ -13,6 +13,8 @@ from grader.suite.instructor.imports import is_installed, libraries_of
 from grader.suite.instructor.python import PythonFile
 from grader.workers.python.runtime import Python3
 
+_CPU_BUILDS = "https://download.pytorch.org/whl/cpu"
+
 
 def requirements(package: Package, grading: Grading) -> list[str]:
     """For pip: what students are promised, and what the instructor's own files import."""
@@ -23,8 +25,7 @@ def requirements(package: Package, grading: Grading) -> list[str]:
     installed = metadata.packages_distributions()
     names = {"numpy", "scipy", "tzdata"}
     for name in {*filter(is_installed, imported), *promised} - {"grader"}:
-        # conda-forge's names are PyPI's too, after the interpreter itself.
-        names.update(installed.get(name, [])[:1] or Python3.conda_packages([name])[1:])
+        names.update(installed.get(name, [])[:1] or [Python3.distribution(name)])
     foreign = sorted(name for name in imported if not is_installed(name) and name not in promised)
     if foreign:
         in_course = grading.code.hosted(scripts[0])
@@ -32,7 +33,9 @@ def requirements(package: Package, grading: Grading) -> list[str]:
         names.update(in_course.distributions(foreign).values())
     if runtimes_needed(package):
         names |= {"filelock", "py-rattler"}
-    return sorted(names)
+    # PyPI's build for Linux brings gigabytes of GPU libraries. pip prefers this index's, whose version ends in +cpu.
+    options = [f"--extra-index-url {_CPU_BUILDS}"] if "torch" in names else []
+    return [*options, *sorted(names)]
 
 
 def r_libraries(grading: Grading) -> dict[str, list[str]]:

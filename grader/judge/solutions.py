@@ -33,6 +33,7 @@ def program_of(assignment: Assignment, files: Mapping[str, bytes], entry: str, r
         [*assignment.provided],
         share_provided=bool(rubric.file),
         loading=Loading(Way.WHOLE if is_whole else Way.DEFINITIONS, functions),
+        questions=list(rubric.questions.values()),
     )
 
 

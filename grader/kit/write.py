@@ -17,7 +17,7 @@ from grader.text import printable
 _CARRIED = """
 __init__.py cpu_limit.py errors.py files.py text.py
 confinement evaluation feedback intake judge languages marks oracles suite tasks values workers
-rubric/__init__.py rubric/keys.py rubric/model.py tables/__init__.py tables/cells.py
+rubric/__init__.py rubric/keys.py rubric/libraries.py rubric/model.py tables/__init__.py tables/cells.py
 reports/__init__.py reports/console.py reports/inputs.py reports/terminal.py
 kit/__init__.py kit/package.py kit/selfcheck.py kit/student.py kit/handin.py kit/imports.py
 """

@@ -18,24 +18,37 @@ from grader.values.status import FIRST_WRONG, Status
 
 _SINGLE_ROUNDING = 1e-6
 """A generous relative error for each input of a calculation in single precision."""
+_TENSOR_ROUNDING = 5e-6
+"""The same, where the reference and the student have both rounded at every step."""
 
 
 class Comparer:
     def __init__(self, question: Question, scales: Scales, stated: Tolerance | None = None) -> None:
         """`stated` takes the place of the question's own tolerance."""
         self._outputs = list(question.returns.values())
+        self._has_tensors = question.has_tensors
         self._stated = stated or question.tolerance
         self._scales = scales or [{} for _ in self._outputs]
         self._judged = [column for column, output in enumerate(self._outputs) if output.share]
+        self._within: dict[float, list[Comparison]] = {}
 
     @functools.cached_property
     def comparisons(self) -> list[Comparison]:
-        """For each output, in double precision."""
+        """For each output, in the precision of the arguments."""
+        if self._has_tensors:
+            return self._in_single
         pairs = zip(self._outputs, self._scales, strict=True)
         return [tolerance.comparison_for(output, self._stated, scales) for output, scales in pairs]
 
     def alike(self, one: Answer, other: Answer) -> bool:
         return all(same(one[column], other[column], self.comparisons[column]) for column in self._judged)
+
+    def near(self, one: Answer, other: Answer, share: float) -> bool:
+        """Whether no float differs by more than this share of itself and of its scale."""
+        if share not in self._within:
+            pairs = zip(self._outputs, self._scales, strict=True)
+            self._within[share] = [tolerance.within_share(output, scales, share) for output, scales in pairs]
+        return all(same(one[column], other[column], self._within[share][column]) for column in self._judged)
 
     def compare(self, results: Sequence[CaseResult]) -> list[CaseResult]:
         """Each result judged against its case's `expected`."""
@@ -71,6 +84,8 @@ class Comparer:
 
     def _is_single(self, results: Sequence[CaseResult], column: int) -> bool:
         """Whether the student, or the reference, worked this output out in single precision."""
+        if self._has_tensors:
+            return True
         if not tolerance.allows_single(self._stated, self._scales[column]):
             return False
         usable = [result for result in results if result.statuses[column] < FIRST_WRONG]
@@ -81,7 +96,8 @@ class Comparer:
     def _same_in_single(self, result: CaseResult, column: int) -> bool:
         comparison = self._in_single[column]
         if result.case.sensitivity and self._stated.atol is None:
-            comparison = comparison.widened(_SINGLE_ROUNDING * result.case.sensitivity[column])
+            rounding = _TENSOR_ROUNDING if self._has_tensors else _SINGLE_ROUNDING
+            comparison = comparison.widened(rounding * result.case.sensitivity[column])
         return same(result.answer[column], result.case.expected[column], comparison)
 
     @functools.cached_property

@@ -37,7 +37,8 @@ class Reference(Oracle):
                 failure.details.append(showing.show_forms(label, expected[column], given[column]))
             if status >= FIRST_WRONG:
                 notation = self.task.language.notation
-                failure.details += showing.show_both(label, expected[column], given[column], notation)
+                right, wrong = self.task.as_passed([expected[column], given[column]])
+                failure.details += showing.show_both(label, right, wrong, notation)
             if status is Status.WRONG_VALUE and not self.outputs.declared[column].up_to:
                 self._locate(result, column, expected[column], failure)
 

@@ -1,7 +1,7 @@
 """The default tolerance, which follows the scale of the answers and the precision of the work."""
 
 import math
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from typing import Any
 
 import numpy as np
@@ -28,6 +28,26 @@ def comparison_for(
 ) -> Comparison:
     """What the rubric states is used as it stands. The rest follows `scales` and, with `single`, 32-bit floats."""
 
+    def limits(scale: float) -> tuple[float, float]:
+        rtol, atol = _defaults(scale, single)
+        return (
+            rtol if tolerance.rtol is None else tolerance.rtol,
+            atol if tolerance.atol is None else tolerance.atol,
+        )
+
+    return _comparison(output, scales, limits)
+
+
+def within_share(output: Output, scales: dict[Path, float], share: float) -> Comparison:
+    """A float may differ by this share of itself and of its scale."""
+    return _comparison(output, scales, lambda scale: (share, share * scale))
+
+
+def _comparison(
+    output: Output, scales: dict[Path, float], limits: Callable[[float], tuple[float, float]]
+) -> Comparison:
+    """`limits` gives the rtol and atol for a part of some scale."""
+
     def at(path: Path, declared: Output, outer_scale: float) -> Comparison:
         scale = scales.get(path, outer_scale)
         inner: dict[Hashable, Output] = {
@@ -35,14 +55,7 @@ def comparison_for(
         }
         inner.update((declared.fields or {}).items())
         parts = {key: at((*path, key), field, scale) for key, field in inner.items()}
-        rtol, atol = _defaults(scale, single)
-        return Comparison(
-            rtol if tolerance.rtol is None else tolerance.rtol,
-            atol if tolerance.atol is None else tolerance.atol,
-            declared.up_to,
-            declared.ordered,
-            parts,
-        )
+        return Comparison(*limits(scale), declared.up_to, declared.ordered, parts)
 
     return at((), output, 1.0)
 
@@ -63,8 +76,11 @@ def _defaults(scale: float, single: bool) -> tuple[float, float]:
     return RTOL, max(ATOL, _LARGE_ATOL * scale)
 
 
-def measure_scales(answers: Sequence[Any], nudged: Sequence[Any]) -> dict[Path, float]:
-    """The scales of one output, from its values on many cases and on the same cases after a nudge."""
+def measure_scales(answers: Sequence[Any], nudged: Sequence[Any], steady: float = RTOL) -> dict[Path, float]:
+    """The scales of one output, from its values on many cases and on the same cases after a nudge.
+
+    An answer that is more than rounding error moves by less than the share `steady`.
+    """
     seen = _by_path(answers)
     moved = _by_path(nudged)
     scales = {}
@@ -73,7 +89,7 @@ def measure_scales(answers: Sequence[Any], nudged: Sequence[Any]) -> dict[Path, 
         if not largest or 2 * len(entries) < len(answers):
             continue
         scale = float(np.quantile(largest, 0.75, method="lower"))
-        is_noise = scale < SMALL and _is_rounding_error(scale, entries, moved.get(path, []))
+        is_noise = scale < SMALL and _is_rounding_error(scale, entries, moved.get(path, []), steady)
         scales[path] = 1.0 if is_noise else scale
     return scales
 
@@ -86,12 +102,14 @@ def _by_path(answers: Sequence[Any]) -> dict[Path, list[Magnitudes]]:
     return found
 
 
-def _is_rounding_error(scale: float, entries: list[Magnitudes], moved: list[Magnitudes]) -> bool:
+def _is_rounding_error(
+    scale: float, entries: list[Magnitudes], moved: list[Magnitudes], steady: float
+) -> bool:
     """Whether small answers are what is left of a subtraction, which another right method would round otherwise."""
     unstable = 0
     for before, after in zip(entries, moved, strict=False):
         if before.shape == after.shape and before.size:
-            unstable += bool(np.abs(before - after).max() > RTOL * before.max())
+            unstable += bool(np.abs(before - after).max() > steady * before.max())
     if 4 * unstable > len(entries):
         return True
     # Whole numbers are not nudged, so look at the answers themselves.

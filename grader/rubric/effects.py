@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from grader.errors import RubricError, under
+from grader.rubric.libraries import may_have_arrays
 from grader.rubric.model import Argument, Output, Question, Rubric
 from grader.values.array import Array
 from grader.values.kind import Kind
@@ -30,6 +31,17 @@ def require_effects(rubric: Rubric, written: dict[str, Any]) -> None:
                 _manual(question, keys)
             else:
                 _automatic(question, keys)
+            if "arrays" in keys:
+                _arrays(rubric, may_have_arrays(question))
+    if rubric.arrays == "torch":
+        _arrays(rubric, any(question.has_tensors for question in rubric.questions.values()))
+
+
+def _arrays(rubric: Rubric, has_any: bool) -> None:
+    if "python3" not in rubric.runtimes:
+        raise _useless("only Python 3 has tensors, and `runtimes` leaves it out", "arrays")
+    if not has_any:
+        raise _useless("no array is passed or returned here; programs and files hold only text", "arrays")
 
 
 def _is_set(value: Any) -> bool:

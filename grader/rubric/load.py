@@ -13,6 +13,7 @@ from typing import Any, TypeVar
 from pydantic import TypeAdapter, ValidationError
 
 from grader.errors import RubricError
+from grader.rubric.libraries import libraries_of, may_have_arrays
 from grader.rubric.model import ANY_RUNTIME, Argument, Output, Question, Rubric
 
 T = TypeVar("T")
@@ -33,7 +34,16 @@ def read_rubric(data: Any) -> Rubric:
         for name, question in rubric.questions.items()
     }
     file = rubric.file.replace(".", "/") if rubric.file else None
-    return dataclasses.replace(rubric, questions=questions, file=file)
+    rubric = dataclasses.replace(rubric, questions=questions, file=file)
+    return dataclasses.replace(rubric, packages=_promised(rubric))
+
+
+def _promised(rubric: Rubric) -> dict[str, list[str]]:
+    """A library that the rubric itself needs is promised, so that its absence is never a student's fault."""
+    needed = [library for question in rubric.questions.values() for library in libraries_of(question)]
+    if not needed or "python3" not in rubric.runtimes:
+        return rubric.packages
+    return rubric.packages | {"python3": list(dict.fromkeys([*rubric.packages.get("python3", []), *needed]))}
 
 
 def read(model: type[T], data: Any) -> T:
@@ -124,6 +134,7 @@ def _resolved(name: str, question: Question, written: dict[str, Any], rubric: Ru
         call=_call(name, question, rubric),
         sizes=sizes,
         args=args,
+        arrays=rubric.arrays if "arrays" not in written and may_have_arrays(question) else question.arrays,
         returns=returns,
         cases=question.cases if "cases" in written else min(rubric.cases, _usual_cases(question)),
         tolerance=inherited("tolerance"),

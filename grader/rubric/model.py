@@ -242,6 +242,8 @@ class Question(Section):
     inputs: str | None = None
     """module.function beside the reference, giving a dict of arguments that belong together."""
     args: dict[str, Argument] = key(factory=dict, public=True)
+    arrays: Literal["numpy", "torch"] = key("numpy", public=True)
+    """With `torch`, Python code gets each array as a tensor, and floats are in single precision."""
     returns: dict[str, Output] = key(factory=lambda: {"result": Output()}, public=True)
     """One type, or a name and type for each output."""
     raises: list[str] = key(factory=list, public=True)
@@ -296,6 +298,10 @@ class Question(Section):
         """The lines of Python 3 serve for 2.7 too."""
         sibling = "python3" if runtime.startswith("python") else runtime
         return self.run.get(runtime) or self.run.get(sibling) or self.run.get(ANY_RUNTIME)
+
+    @property
+    def has_tensors(self) -> bool:
+        return self.arrays == "torch"
 
     @property
     def calls_function(self) -> bool:
@@ -397,6 +403,8 @@ class Rubric(Section):
     """Templates beside the reference that are handed out."""
     cases: int = key(100, ge=0, le=5000, affects=MARKS)
     """How many cases to generate for each question."""
+    arrays: Literal["numpy", "torch"] = key("numpy", affects=MARKS)
+    """With `torch`, Python code gets each array as a tensor, and floats are in single precision."""
     tolerance: Tolerance = key(Tolerance(), affects=MARKS)
     deductions: Deductions = key(Deductions(), affects=MARKS, public=True)
     limits: Limits = key(Limits(), affects=MARKS, public=True)

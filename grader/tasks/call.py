@@ -43,7 +43,11 @@ class Call(Task):
     def arguments(self, case: Case) -> dict[str, Any]:
         """In their order, with indices counted as the language counts them."""
         dialect = self.language.dialect
-        return {name: self.argument_kinds[name].to_language(case.args[name], dialect) for name in self.order}
+        arguments = {}
+        for name in self.order:
+            value = self.argument_kinds[name].to_language(case.args[name], dialect)
+            arguments[name] = value if self.question.args[name].file else self.as_passed(value)
+        return arguments
 
     def code(self, arguments: dict[str, str]) -> str:
         """What is run, given the code of each argument."""
@@ -80,7 +84,7 @@ class Call(Task):
         echoed = outcome.arguments if isinstance(outcome.arguments, list) else []
         after = dict(zip(self.order, echoed, strict=False))
         for name in self.question.unchanged:
-            if not same(after.get(name), case.args[name], EXACT):
+            if not same(after.get(name), self.as_passed(case.args[name]), EXACT):
                 now = show_value(after.get(name), self.language.notation)
                 return f"it must not change {name}, which is now {now}"
         return None

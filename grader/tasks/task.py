@@ -4,7 +4,7 @@ import dataclasses
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from grader.marks.findings import Failure
 from grader.rubric.model import Limits, Question
@@ -13,6 +13,7 @@ from grader.tasks.outputs import Outputs
 from grader.tasks.results import CaseResult, without_result
 from grader.values.kind import Kind
 from grader.values.raised import Raised, is_raised
+from grader.values.tensor import as_tensors
 from grader.workers.host import Host
 from grader.workers.loading import Loading
 from grader.workers.replies import Outcome
@@ -91,6 +92,14 @@ class Task(ABC):
     def program(self, program: Program) -> Program:
         """How the instructor's own code is loaded, which is never forgiven an error."""
         return program
+
+    @property
+    def passes_tensors(self) -> bool:
+        return self.question.has_tensors and self.runtime.has_tensors
+
+    def as_passed(self, value: Any) -> Any:
+        """A value as the work's own code has it."""
+        return as_tensors(value) if self.passes_tensors else value
 
     def batch(self, cases: Sequence[Case], salt: bool = False, limits: Limits | None = None) -> Batch:
         """With `salt`, seeds that the program sets itself change from case to case too."""

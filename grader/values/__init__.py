@@ -9,11 +9,13 @@ from grader.values.record import Dict
 from grader.values.scalar import Scalar
 from grader.values.sequence import Sequence
 from grader.values.table import Series, Table
+from grader.values.tensor import TensorKind
 from grader.values.text import String
 from grader.values.words import Text
 
 register(Scalar)
 register(Array)
+register(TensorKind)
 register(String)
 register(Sequence)
 register(Dict)

@@ -46,10 +46,12 @@ def is_finite(value: Any) -> bool:
 
 
 def is_round(value: Any) -> bool:
-    """Whether every number is a multiple of a quarter or of a tenth."""
+    """Whether every number is a multiple of a quarter or of a tenth, in double or single precision."""
     entries = all_floats(value)
     with np.errstate(all="ignore"):
-        return bool(np.all((np.round(entries, 1) == entries) | (np.round(entries * 4) == entries * 4)))
+        tenths = np.round(entries, 1)
+        is_tenth = (tenths == entries) | (tenths.real.astype(np.float32) == entries)
+        return bool(np.all(is_tenth | (np.round(entries * 4) == entries * 4)))
 
 
 def is_single_precision(values: Iterable[Any]) -> bool:

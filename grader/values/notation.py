@@ -34,6 +34,9 @@ class Notation(ABC):
     @abstractmethod
     def array(self, value: NDArray[Any]) -> str: ...
 
+    def tensor(self, entries: NDArray[Any]) -> str:
+        return self.array(entries)
+
     @abstractmethod
     def sequence(self, container: type, items: list[str]) -> str: ...
 

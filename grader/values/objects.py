@@ -12,7 +12,7 @@ import sys
 
 import numpy as np
 
-from grader.values import frames
+from grader.values import frames, tensors
 from grader.values.wire import Tagged, Unknown
 
 MYPY = False
@@ -40,6 +40,8 @@ def simplify(value):
     for base in _BUILT_IN:
         if isinstance(value, base):
             return base(value)
+    if tensors.is_tensor(value):
+        return tensors.as_array(value)
     package = (type(value).__module__ or "").partition(".")[0]
     if package == "pandas":
         return frames.simplify(value)
@@ -56,11 +58,19 @@ def simplify(value):
     return Unknown(type(value).__name__)
 
 
+def simplify_for_code(value):
+    # type: (Any) -> Any
+    """For a value that other Python code will be given, and not an oracle: a tensor stays one."""
+    return tensors.pack(tensors.as_array(value)) if tensors.is_tensor(value) else simplify(value)
+
+
 def revive(value):
     # type: (Any) -> Any
     """The object that a `Tagged` value stands for."""
     if not isinstance(value, Tagged):
         return value
+    if value.name == tensors.TAG:
+        return tensors.revive(value)
     return frames.revive(value) if value.name in ("table", "series") else value.content
 
 

@@ -13,7 +13,7 @@ from grader.confinement.process import Process
 from grader.confinement.view import View
 from grader.languages.language import Language
 from grader.marks.findings import Place, Verdict
-from grader.rubric.model import Limits
+from grader.rubric.model import Limits, Question
 from grader.values.kind import encode
 from grader.workers.loading import Loading, Survey
 
@@ -44,6 +44,8 @@ class Program:
     """For `names_used`, of a question that is no plain call: the methods that it calls itself."""
     variables: Mapping[str, Any] | None = None
     """Set these and run the file as a script, in place of loading it."""
+    questions: Sequence[Question] = ()
+    """Those that it may be asked. Their arguments and lines may need libraries that the work does not name."""
 
 
 @dataclass(frozen=True)
@@ -122,6 +124,8 @@ class Runtime(ABC):
     """Its scripts can be run by a command, with arguments and standard input."""
     lends: ClassVar[bool] = False
     """Its worker can `borrow` from a reference, and serve a `lend` request as one."""
+    has_tensors: ClassVar[bool] = False
+    """Its worker can be given PyTorch's tensors."""
     stands_in: ClassVar[bool] = False
     """It is a slower substitute for the interpreter that students use."""
 

@@ -149,7 +149,9 @@ def limit(value, statement):
 
 BUSY = "until = time.process_time() + 0.4\n        while time.process_time() < until: pass"
 TOO_LARGE = student("def q(x, y): return 1.5 * right(x, y)")
+NOT_IN_SINGLE = {"shape": [1], "values": [2**24 + 1]}
 INHERITED = {
+    "arrays": Effect("torch", inputs, r"\[16777216\.\]", question={"args": {"x": NOT_IN_SINGLE, "y": "int"}}),
     "cases": Effect(30, suite, r"\n[2-9]\d inputs"),
     "tolerance.rtol": Effect(
         0.9, mark, FULL, trial=TOO_LARGE, elsewhere={"check": UNCOMPARED, "bounds": UNCOMPARED}

@@ -96,10 +96,11 @@ class Python(Language):
     def assignments(self, values: Mapping[str, Any]) -> str:
         code = super().assignments(values)
         imports = "import numpy as np\n"
-        if "pd" in self.tokens(
-            code
-        ):  # a student may not have it, so the same letters in a string do not count
+        used = set(self.tokens(code))  # a student may not have these, so letters in a string do not count
+        if "pd" in used:
             imports += "import pandas as pd\n"
+        if "torch" in used:
+            imports += "import torch\nfrom torch import nn\n"
         for module in sorted(_modules_of_functions(dict(values))):
             imports += f"import {module}\n"
         return f"{imports}\n{code}"

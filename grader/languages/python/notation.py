@@ -1,4 +1,4 @@
-"""Values as Python code, with NumPy as np and pandas as pd."""
+"""Values as Python code, with NumPy as np, pandas as pd and torch."""
 
 import cmath
 import math
@@ -12,6 +12,7 @@ from grader.values.kind import write
 from grader.values.notation import Notation
 
 _USUAL_DTYPES = ("bool", "int64", "float64", "complex128")
+_USUAL_IN_TORCH = ("bool", "int64", "float32", "complex64")
 
 
 class PythonNotation(Notation):
@@ -37,6 +38,15 @@ class PythonNotation(Notation):
             return f"np.zeros({value.shape}, dtype={dtype})"
         entries = self._entries(value)
         return f"np.array({entries})" if is_usual else f"np.array({entries}, dtype=np.{value.dtype.name})"
+
+    def tensor(self, entries: NDArray[Any]) -> str:
+        dtype = f"dtype=torch.{entries.dtype.name}"
+        if not entries.size:
+            return f"torch.zeros({entries.shape}, {dtype})"
+        option = "" if entries.dtype.name in _USUAL_IN_TORCH else f", {dtype}"
+        if entries.dtype == np.float32:  # the fewest digits that give the same number again
+            entries = entries.astype(str).astype(float)
+        return f"torch.tensor({self._entries(entries).replace('np.', 'torch.')}{option})"
 
     def _entries(self, value: Any) -> str:
         if not isinstance(value, np.ndarray):

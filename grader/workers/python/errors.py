@@ -4,6 +4,7 @@ import dataclasses
 import re
 from collections.abc import Sequence
 
+from grader.workers.python.guest.pytorch import NO_GRADIENT
 from grader.workers.runtime import Cause, Fault
 
 _NO_MODULE = re.compile(r"No module named '?([\w.]+)")
@@ -14,6 +15,10 @@ _REFUSED = re.compile(
     r"PermissionError|\[Errno (1|13|-2|-3|97|101)\]|URLError|ConnectionError"
     r"|[Pp]ermission denied|Operation not permitted"
 )
+_NEEDS_GPU = re.compile(
+    r"NVIDIA|CUDA (enabled|GPUs|device|driver|error|backend)|torch\.cuda\.\w+|'?MPS'? backend|for mps devices"
+)
+_NOT_LENT = re.compile(rf"{NO_GRADIENT}|Borrowed is not a Module subclass")
 _CONFINED = "While it is graded, code may use only its own folder, with no network or other programs."
 _HINTS = {
     "EOFError": "Do not call input(): the function gets everything that it needs as arguments.",
@@ -36,6 +41,12 @@ def explain(fault: Fault, packages: Sequence[str], interpreter: str) -> Fault:
         return dataclasses.replace(fault, message=f"this statement was stopped:{reason}", review=review)
     if kind == "StandIn":
         return dataclasses.replace(fault, review=f"may be wrong only because{reason:.200}")
+    if _NEEDS_GPU.search(fault.message):
+        review = f"needs a GPU{where}, and grading has none; it may be right"
+        hint = "Your code is graded on the CPU. Use a GPU only if torch.cuda.is_available()."
+        return dataclasses.replace(fault, cause=Cause.SURROUNDINGS, hint=hint, review=review)
+    if _NOT_LENT.search(fault.message):
+        return dataclasses.replace(fault, review=f"follow-through was not possible:{reason:.200}")
     if _REFUSED.search(fault.message):
         review = f"confinement refused it a file, the network or another process{where}; it may be right"
         return dataclasses.replace(fault, cause=Cause.SURROUNDINGS, hint=_CONFINED, review=review)

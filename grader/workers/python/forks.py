@@ -17,11 +17,11 @@ from grader.errors import WorkerError
 from grader.values import wire
 
 _READERS = "tokens scopes statements definitions reach recursion survey scan"
-_PARTS = "channel console seeds old_numpy libraries standins paths rehearsal loader project imports"
+_PARTS = "channel console seeds pytorch old_numpy libraries standins paths rehearsal loader project imports"
 _PARTS += " lines command lending session"
 _GUEST_MODULES = [
     "grader.confinement.confine",
-    *(f"grader.values.{name}" for name in ["wire", "frames", "objects"]),
+    *(f"grader.values.{name}" for name in ["wire", "frames", "tensors", "objects"]),
     *(f"grader.languages.python.{name}" for name in _READERS.split()),
     *(f"grader.workers.python.guest.{name}" for name in _PARTS.split()),
     "grader.workers.python.guest.server",
@@ -33,6 +33,7 @@ _SETTINGS = {
     "PYTHONBREAKPOINT": "0",
     "PYTHONUTF8": "1",
     "MPLBACKEND": "Agg",
+    "CUDA_VISIBLE_DEVICES": "",
     "JOBLIB_MULTIPROCESSING": "0",
 }
 

@@ -16,14 +16,14 @@ from grader.rubric.model import Limits
 from grader.workers.loading import Way
 from grader.workers.python import errors, forks, versions
 from grader.workers.python.modules import as_module, modules_of
+from grader.workers.python.preload import libraries_to_preload
 from grader.workers.runtime import Fault, Installation, Program, Runtime, Source, Uses
 from grader.workers.worker import Calls, Worker
 
 _CODING_LINE = re.compile(r"\A((?:.*\n)?[ \t]*#).*coding[:=].*")
-_SLOW_TO_IMPORT = ("pandas", "matplotlib.pyplot", "torch")
-"""These are loaded once for the class, whether or not the rubric promises them."""
 _BODY_READER = "body.py"
-_CONDA_NAMES = {"sklearn": "scikit-learn", "skimage": "scikit-image", "PIL": "pillow", "yaml": "pyyaml"}
+_DISTRIBUTIONS = {"sklearn": "scikit-learn", "skimage": "scikit-image", "PIL": "pillow", "yaml": "pyyaml"}
+_CONDA_NAMES = _DISTRIBUTIONS | {"torch": "pytorch-cpu"}
 
 
 class Python3(Runtime):
@@ -33,6 +33,7 @@ class Python3(Runtime):
     commands: ClassVar[tuple[str, ...]] = ("python3",)
     runs_programs = True
     lends = True
+    has_tensors = True
     conda_python = "python=3.15"
 
     def __init__(self, interpreter: str, packages: Sequence[str], launcher: Launcher) -> None:
@@ -43,6 +44,11 @@ class Python3(Runtime):
     def conda_packages(cls, packages: Sequence[str]) -> list[str]:
         names = {package.partition(".")[0] for package in packages} | {"numpy", "scipy"}
         return [cls.conda_python, *sorted(_CONDA_NAMES.get(name, name) for name in names)]
+
+    @classmethod
+    def distribution(cls, package: str) -> str:
+        """What pip calls it."""
+        return _DISTRIBUTIONS.get(package, package)
 
     def inspect(self) -> Installation:
         if forks.can_fork():
@@ -76,6 +82,7 @@ class Python3(Runtime):
             "borrow": [(question, f"{module}.py", name) for question, module, name in program.borrow],
             "members": program.members,
             "variables": program.variables,
+            "preload": libraries_to_preload(program, documents, self.packages),
         }
         return Source(texts, program.files, request)
 
@@ -84,11 +91,7 @@ class Python3(Runtime):
 
     def launch(self, source: Source, room: Room) -> Process:
         # A server for each set of packages, so that one student's imports never change another's run.
-        preload = tuple(
-            package
-            for package in dict.fromkeys([*self.packages, *_SLOW_TO_IMPORT])
-            if any(package.partition(".")[0] in text for text in source.texts.values())
-        )
+        preload = tuple(source.request["preload"])
         if forks.can_fork():
             process = self._server(preload).fork()
         else:

@@ -40,6 +40,9 @@ _DROPPED = {
         r"load_boston|No module named 'sklearn\.(cross_validation|grid_search|externals\.\w+)'"
         r"|unexpected keyword argument '(normalize|sparse|multi_class|squared|base_estimator|affinity)'"
     ),
+    "PyTorch": re.compile(
+        r"module 'torch\.jit' has no attribute|No module named 'torch\._six'|This function was deprecated since version"
+    ),
     "Python": re.compile(
         r"No module named '(imp|distutils|cgi|asyncore|parser)'|Standard library module '\w+' was not found"
         r"|'collections'.*'(Iterable|Mapping|Sequence|Callable)'"

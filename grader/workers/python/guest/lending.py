@@ -6,7 +6,7 @@ done to the handle is asked of the reference. Only values and handles cross.
 
 import types
 
-from grader.values import objects, wire
+from grader.values import objects, tensors, wire
 
 MYPY = False
 if MYPY:
@@ -47,9 +47,11 @@ class Lender(object):
 
     def simplify(self, value):
         # type: (Any) -> Any
+        if tensors.is_tensor(value) and value.requires_grad and value.is_leaf:
+            return wire.Unknown("Parameter")  # whatever was done to a copy of it would be lost
         owner = value.__self__ if isinstance(value, types.MethodType) else value
         if not self._owns(owner if isinstance(owner, (type, types.FunctionType)) else type(owner)):
-            return objects.simplify(value)
+            return objects.simplify_for_code(value)
         self._lent.append(value)
         return wire.Provided("%s%d" % (HANDLE, len(self._lent) - 1))
 

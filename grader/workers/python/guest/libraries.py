@@ -7,7 +7,7 @@ import shutil
 import sys
 import threading
 
-from grader.workers.python.guest import old_numpy
+from grader.workers.python.guest import old_numpy, pytorch
 
 MYPY = False
 if MYPY:
@@ -28,6 +28,7 @@ def adapt():
     # type: () -> None
     """Called once, before forking, so that no child pays for it."""
     multiprocessing.pool.Pool.__new__ = staticmethod(_new_pool)  # type: ignore[assignment]
+    pytorch.adapt(sys.modules.get("torch"))
     if not sys.platform.startswith("linux"):
         return
     threading.Thread.start = _start_with_room  # type: ignore[assignment]
@@ -97,6 +98,7 @@ def _new_pool(kind, *_, **__):
 _WAITING = {
     "matplotlib": _use_no_window,
     "matplotlib.pyplot": _draw_in_no_window,
+    "torch": pytorch.adapt,
     "tqdm": _use_text_bars,
     "tqdm.notebook": _use_text_bars,
     "concurrent.futures": _use_thread_executor,

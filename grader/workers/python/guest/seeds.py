@@ -15,6 +15,7 @@ _state = {"seed": 0, "handed_out": 0, "salt": False, "own": None}  # type: dict[
 
 
 _made_while_loading = []  # type: list[Any]
+_torch_generators = []  # type: list[Any]
 
 
 def reseed(seed, salt):
@@ -23,6 +24,8 @@ def reseed(seed, salt):
     _state.update(seed=seed, handed_out=0, salt=salt, own=None)
     _seed_numpy(seed)
     _seed_python(vars(random)["_inst"], seed)
+    for generator in _torch_generators:
+        generator.manual_seed(seed)
     for generator in _made_while_loading if salt else []:
         generator.bit_generator.state = np.random.PCG64(_chosen(None, 0)).state
 
@@ -49,6 +52,34 @@ def install():
         vars(np.random)["default_rng"] = default_rng
         # Where RandomState() and the bit generators get their entropy.
         vars(sys.modules[np.random.SeedSequence.__module__])["randbits"] = lambda _bits: _chosen(None, 0)
+
+
+def install_in_torch(torch):
+    # type: (Any) -> None
+    usual, default = torch.Generator, torch.default_generator
+
+    def chosen(seed, stream):
+        # type: (Any, int) -> Any
+        # It takes 64 bits and uses 32. NumPy, whose seeds are salted with the same number, takes only 32.
+        return _chosen(int(seed) % (1 << 32), stream) if _state["salt"] else int(seed)
+
+    class Generator(usual):  # type: ignore[misc, valid-type]
+        def __new__(cls, device="cpu"):
+            # type: (Any) -> Any
+            return usual.__new__(cls)  # there is no GPU
+
+        def manual_seed(self, seed):
+            # type: (Any) -> Any
+            return usual.manual_seed(self, chosen(seed, 1))
+
+        def seed(self):
+            # type: () -> Any
+            return usual.manual_seed(self, _chosen(None, 0)).initial_seed()
+
+    torch.Generator = Generator
+    torch.manual_seed = torch.random.manual_seed = lambda seed: default.manual_seed(chosen(seed, 0))
+    torch.seed = torch.random.seed = lambda: default.manual_seed(_chosen(None, 0)).initial_seed()
+    _torch_generators.append(default.manual_seed(_state["seed"]))
 
 
 def _chosen(seed, stream):

@@ -12,7 +12,7 @@ import numpy as np
 
 from grader.languages.python import scan, statements, survey
 from grader.values import objects, wire
-from grader.workers.python.guest import libraries, lines, old_numpy, seeds, standins
+from grader.workers.python.guest import libraries, lines, old_numpy, pytorch, seeds, standins
 from grader.workers.python.guest.channel import Channel
 from grader.workers.python.guest.command import Command
 from grader.workers.python.guest.console import Console
@@ -27,6 +27,7 @@ if MYPY:
     from typing import Any, Callable
 
 _KEPT_FRAMES = 8
+_TORCH_OUT_OF_MEMORY = "DefaultCPUAllocator: "
 _OF_PROGRAMS = ("nothing", "past imports")
 _VALUE_REPLY = wire.tuple_start(3, "value")
 _ERROR_REPLY = wire.tuple_start(3, "error")
@@ -53,7 +54,11 @@ class Session(object):
         vars(sys).update(dict.fromkeys(["stdout", "__stdout__"], self.stdout.stream()))
         vars(sys).update(dict.fromkeys(["stderr", "__stderr__"], self.stderr.stream()))
         while True:
-            operation, request = self.receive()
+            try:
+                operation, request = self.receive()
+            except ImportError:  # the arguments are tables or tensors, and their library is absent
+                self.channel.send(("error", dict(self._fault(*sys.exc_info()[1:]), kind="load"), None))
+                continue
             getattr(self, operation)(request)
 
     def receive(self):
@@ -80,6 +85,7 @@ class Session(object):
         old_numpy.install(self.project.owns)
         if self.loader.goes_on:
             Paths(self.folder).install()
+        pytorch.expect([text for chunks in program["modules"].values() for _, text in chunks])
         sys.argv = [program["entry"]]
         seeds.reseed(program["seed"], False)
         self._is_loading = True
@@ -225,7 +231,7 @@ class Session(object):
                 .replace(self.folder, "")
             )
         trace = [(self.file_of(file), line or 1, name) for file, line, name in frames if self.file_of(file)]
-        kind = "memory" if isinstance(error, MemoryError) else "error"
+        kind = "memory" if isinstance(error, MemoryError) or _TORCH_OUT_OF_MEMORY in message else "error"
         own_lines = [line for file, line, _ in frames if file == lines.FILE]
         return {
             "kind": kind,
@@ -264,6 +270,7 @@ class Session(object):
     def _is_own(self, code):
         # type: (Any) -> bool
         """Whether a function or a class was defined in the program's own files."""
+        code = getattr(code, "__wrapped__", code)  # under a library's decorator
         module = sys.modules.get(getattr(code, "__module__", ""))
         return self.project.owns(getattr(code, "__globals__", None) or getattr(module, "__dict__", None))
 
@@ -275,7 +282,7 @@ class Session(object):
         for name, function in self.functions.items():
             if function is value:
                 return wire.Provided(name)
-        return objects.simplify(value)
+        return objects.simplify_for_code(value)
 
     def _borrower(self, question):
         # type: (str) -> Callable[..., Any]
@@ -297,7 +304,7 @@ class Session(object):
             kind, value = self.receive()
             if kind != "value":
                 raise RuntimeError(value)
-            return value
+            return pytorch.cut_off(value, request)
 
         return ask
 
