@@ -1,0 +1,16 @@
+import numpy as np
+
+
+class Nearest:
+    def __init__(self, k=1):
+        self.k = k
+
+    def fit(self, X, y):
+        self.train = X
+        self.one_hot = np.eye(y.max() + 1)[y]
+        return self
+
+    def predict(self, Z):
+        squared = (Z**2).sum(1)[:, None] - 2 * Z @ self.train.T + (self.train**2).sum(1)
+        closest = np.argpartition(squared, self.k - 1, axis=1)[:, : self.k]
+        return np.array([self.one_hot[row].sum(axis=0).argmax() for row in closest])
