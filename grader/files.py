@@ -6,7 +6,7 @@ import hashlib
 import os
 import re
 import uuid
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from importlib import resources
 from pathlib import Path
 
@@ -73,6 +73,19 @@ def digest(*parts: bytes | str) -> str:
         state.update(len(data).to_bytes(8, "little"))
         state.update(data)
     return state.hexdigest()[:24]
+
+
+def remove_digested(folder: Path, pattern: re.Pattern[str], needed: Collection[str]) -> None:
+    """Removes the other files whose names hold their digests. One that has been edited is somebody's own."""
+    for path in list(folder.glob("*")):
+        named = pattern.fullmatch(path.name)
+        if (
+            path.name not in needed
+            and named
+            and is_plain_file(path)
+            and digest(path.read_bytes()) == named[1]
+        ):
+            path.unlink()
 
 
 def digest_files(files: Mapping[str, bytes]) -> str:

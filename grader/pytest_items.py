@@ -22,6 +22,7 @@ from grader.evaluation.rules import apply_rules
 from grader.evaluation.work import Work
 from grader.intake.unpack import read_submission
 from grader.marks.findings import Findings
+from grader.marks.hidden import for_staff
 from grader.marks.results import QuestionMark, StudentResult
 from grader.marks.score import score
 from grader.reports.inputs import inputs_in_temporary_folder
@@ -74,7 +75,7 @@ class RubricPlugin:
     def mark(self, name: str) -> QuestionMark:
         with _stopping():
             self._findings.questions |= dict(evaluate(self._work, self._findings, [name]))
-        return score(self._findings, self.rubric, only=[name]).questions[0]
+        return for_staff(score(self._findings, self.rubric, only=[name]).questions[0])
 
     def whole(self) -> StudentResult:
         rules = self.rubric.submission

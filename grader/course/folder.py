@@ -17,7 +17,7 @@ from grader.files import digest, holds_something, is_partial, is_plain_file, wri
 from grader.marks.findings import FORMAT as FINDINGS_FORMAT
 from grader.marks.findings import INPUTS_FOLDER, Findings
 from grader.marks.results import FORMAT, Results
-from grader.reports import inputs
+from grader.reports import exhibits, inputs
 from grader.reports.grades import grades_csv
 from grader.reports.kept import Kept
 from grader.rubric.model import Rubric
@@ -30,7 +30,7 @@ _MARKER = "findings/.grader"
 _NOTE = ".grader.json"
 _NOTE_FORMAT = 1
 _FILES = ("results.json", "grades.csv", "index.html")
-_FOLDERS = ("students", "similar", "suite", "findings")
+_FOLDERS = ("students", "similar", "suite", "findings", "marking")
 _FINDINGS_NAME = re.compile(r"[0-9a-f]{24}\.json")
 _SUITE_START = b"grader suite "
 
@@ -137,6 +137,8 @@ class ResultsFolder:
         self.path = path
         self.suites = path / "suite"
         self._inputs = path / "students" / INPUTS_FOLDER
+        self._withheld_inputs = path / "findings" / INPUTS_FOLDER
+        """Those that no student's page shows."""
         self.previous = read_results(path)
         self.kept = Kept(path)
         self._note = _read_note(path)
@@ -167,32 +169,51 @@ class ResultsFolder:
         except FileNotFoundError, ValueError, KeyError, TypeError, AttributeError:
             return None
         for failure in findings.failures():
-            if failure.file and not (self._inputs / failure.file).is_file():
+            folders = (self._inputs, self._withheld_inputs)
+            if failure.file and not any((folder / failure.file).is_file() for folder in folders):
+                return None
+        for attachment in findings.attachments():
+            if not (self.path / exhibits.FOLDER / attachment.file).is_file():
                 return None
         return findings
 
     def keep(self, student: str, findings: Findings) -> Findings:
         """Gives the findings as they are stored, without the text of any file that comes with them."""
-        has_files = inputs.write_inputs(findings.failures(), self._inputs)
+        has_files = inputs.write_inputs(findings.failures(), self._withheld_inputs)
+        has_files |= exhibits.write_attachments(findings.attachments(), self.path)
         data = _STORED.dump_json(_Stored(FINDINGS_FORMAT, findings))
         write_whole(self._file(student), data)
         return _STORED.validate_json(data).findings if has_files else findings
+
+    def place_inputs(self, results: Results, students: Mapping[str, Findings]) -> None:
+        """Leaves beside the students' pages just those that some page shows. It comes before the pages."""
+        failures = [
+            mark.failure for student in results.students for mark in student.questions if mark.failure
+        ]
+        shown = {each.file for failure in failures for each in failure.with_further() if each.file}
+        inputs.move_inputs(_inputs_of(students) - shown, self._inputs, self._withheld_inputs)
+        unplaced = {name for name in shown if not (self._inputs / name).exists()}
+        inputs.move_inputs(unplaced, self._withheld_inputs, self._inputs)
 
     def write_results(self, results: Results) -> None:
         self._replace("grades.csv", grades_csv(results))
         self._replace("results.json", _RESULTS.dump_json(results, indent=1))
 
     def remove_stale(self, students: Mapping[str, Findings]) -> None:
-        """Removes other students' findings and inputs, former questions' suites, and what a crash left half written."""
+        """Removes other students' findings and files, former questions' suites, and what a crash left half written."""
         current = {self._file(student) for student in students}
         for path in list((self.path / "findings").iterdir()):
             if path not in current and _FINDINGS_NAME.fullmatch(path.name) and is_plain_file(path):
                 path.unlink()
-        needed = {each.file for findings in students.values() for each in findings.failures() if each.file}
+        needed = _inputs_of(students)
         inputs.remove_inputs_but(needed, self._inputs)
+        withheld = {name for name in needed if not (self._inputs / name).exists()}
+        inputs.remove_inputs_but(withheld, self._withheld_inputs)
+        attached = {each.file for findings in students.values() for each in findings.attachments()}
+        exhibits.remove_attachments_but(attached, self.path)
         for name in self._stale_suites.intersection(stored_suites(self.path)):
             (self.suites / f"{name}.suite").unlink()
-        for folder in (".", *_FOLDERS):
+        for folder in (".", *_FOLDERS, exhibits.FOLDER):
             for path in list((self.path / folder).glob(".*")):
                 if is_partial(path):
                     path.unlink()
@@ -230,6 +251,10 @@ class ResultsFolder:
 
     def _file(self, student: str) -> Path:
         return self.path / "findings" / f"{digest(student)}.json"
+
+
+def _inputs_of(students: Mapping[str, Findings]) -> set[str]:
+    return {each.file for findings in students.values() for each in findings.failures() if each.file}
 
 
 @contextlib.contextmanager

@@ -26,8 +26,8 @@ from grader.marks.results import FORMAT, Results
 from grader.marks.score import score
 from grader.reports import summary
 from grader.reports.groups import agreement_warnings, group_mistakes
-from grader.reports.names import student_page
-from grader.reports.pages import Pages, code_of, write_class_pages, write_student_pages
+from grader.reports.names import marking_address, student_page
+from grader.reports.pages import Pages, code_of, write_class_pages, write_marking_pages, write_student_pages
 from grader.reports.terminal import announce_building
 from grader.rubric.model import Rubric
 from grader.sheet.entries import with_typed
@@ -168,6 +168,9 @@ def _mark(students: Sequence[_Student], assignment: Assignment, marks: Path, at_
         assert student.findings
         result = score(rules.excused(student.findings, bodies), rubric, with_typed(student.known, sheet))
         result.page = student_page(result.id)
+        for mark in result.questions:
+            if rubric.questions[mark.id].capture or rubric.questions[mark.id].show:
+                mark.shown_at = marking_address(mark.id, result.id)
         results.students.append(result)
     results.warnings += agreement_warnings(group_mistakes(results.students), results.students)
     results.marks_digest = prefill(marks, sheet, results.students)
@@ -181,8 +184,10 @@ def _publish(
 ) -> None:
     code = code_of(results, {student: found.sources for student, found in findings.items()})
     pages = Pages(folder.path, folder.previous, folder.kept)
+    folder.place_inputs(results, findings)
     with copies.adding_similar(results, findings, grading, folder.previous, jobs):
         keys = write_student_pages(results, code, pages)
+    write_marking_pages(results, grading.rubric, pages)
     write_class_pages(results, code, pages, keys)
     folder.write_results(results)
     folder.remove_stale(findings)

@@ -18,7 +18,7 @@ _UNDISTURBING = ("correct", "manual", "missing")
 def evaluate(
     work: Work, known: Findings | None = None, only: Collection[str] | None = None
 ) -> Iterator[tuple[str, Finding]]:
-    """A finding for each question that runs code, or for `only` these and what they use.
+    """A finding for each question that runs code or shows the work, or for `only` these and what they use.
 
     One that is `known` and still true is kept, and none of its code is run.
     """
@@ -72,6 +72,11 @@ def in_order(rubric: Rubric, plan: Plan, only: Collection[str] | None = None) ->
 
 def _runs(work: Work, name: str, earlier: Mapping[str, Finding]) -> list[Run]:
     question = work.grading.rubric.questions[name]
+    if not question.runs_code:
+        try:
+            return runs_of(work, name, earlier)
+        except Exception as error:
+            return [_our_fault(error)]
     if name not in work.plan.entries:
         reason = work.plan.located.absent.get(question.module, f"{question.function} was not found.")
         return [Run("missing", failure=Failure(reason), loaded=False)]

@@ -1,8 +1,9 @@
 """What grading a submission will involve, worked out without running any of it."""
 
 import os
+import posixpath
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from grader.evaluation.grading import Grading
 from grader.files import code_version, digest, digest_files
@@ -30,9 +31,15 @@ class Plan:
     entries: dict[str, EntryFile]
     """For each question whose file was found."""
     keys: dict[str, str]
-    """For each question that runs code, a digest of all that its finding depends on."""
+    """For each question that runs code or shows the work, a digest of all that its finding depends on."""
     rules_key: str
     """The same for the submission rules."""
+    runtimes: Sequence[str] = ()
+    """Those that its files may be in, the preferred first."""
+    handed_in: dict[str, bytes] = field(default_factory=dict)
+    """The student's own files by their own names, if some question shows the work."""
+    left_out: dict[str, str] = field(default_factory=dict)
+    """Those that could not be read, with the reason."""
 
     def is_met_by(self, findings: Findings) -> bool:
         known = {name: finding.key for name, finding in findings.questions.items()}
@@ -88,13 +95,36 @@ class Planner:
             repr([located.breaches, located.review, self._wanted]),
             fingerprint([rules, self._rubric.limits], Affects.FINDINGS),
         )
-        return Plan(located, entries, keys, rules_key)
+        plan = Plan(located, entries, keys, rules_key, runtimes)
+        self._plan_showing(plan, submission)
+        return plan
+
+    def _plan_showing(self, plan: Plan, submission: Submission) -> None:
+        shown = {name: each for name, each in self._rubric.questions.items() if each.show}
+        if not shown:
+            return
+        provided = self._grading.assignment.provided
+        ours = {posixpath.basename(name): data for name, data in provided.items()}
+        for path, data in submission.files.items():
+            if ours.get(posixpath.basename(path)) != data:
+                plan.handed_in[path] = data
+        plan.left_out = submission.left_out
+        # Each ends where another starts, so each depends on them all.
+        parts = [self._assignment_key, fingerprint(shown, Affects.FINDINGS), digest_files(plan.handed_in)]
+        parts += [repr(plan.left_out), *plan.runtimes]
+        if any("figures" in question.show for question in shown.values()):
+            runtimes = {entry.runtime for entry in plan.entries.values()} or {plan.runtimes[0]}
+            parts += sorted(map(self._runtime_key, runtimes))
+        for name in shown:
+            plan.keys[name] = digest(*parts, plan.keys.get(name, ""))
 
     def _locate(self, submission: Submission, runtimes: Sequence[str]) -> Located:
         rules = self._rubric.submission
         provided = self._grading.assignment.provided
         suffixes = suffixes_for(runtimes)
-        located = locate(submission, self._wanted, suffixes, rules, provided, self._rubric.file)
+        located = locate(
+            submission, self._wanted, suffixes, rules, provided, self._rubric.file, self._rubric.shows_file
+        )
         located.review[:0] = submission.review
         return located
 

@@ -5,20 +5,16 @@ from collections.abc import Mapping
 
 from grader.evaluation.evidence import add_evidence
 from grader.evaluation.losses import telling_results
+from grader.evaluation.manual.run import manual_run
 from grader.evaluation.provided import unprovided_run
 from grader.evaluation.trial import Trial, hold_trial
 from grader.evaluation.ways import OtherWay, note_on, other_ways
 from grader.evaluation.work import Work
 from grader.marks.credit import best_run
 from grader.marks.findings import Finding, Run
-from grader.suite.model import Case
-from grader.tasks.catalogue import task_type
-from grader.tasks.task import Terms
 from grader.values.status import FIRST_WRONG
 from grader.workers.budget import Budget, OutOfTime
 from grader.workers.runtime import Cause
-
-_MOST_CAPTURED = 4000
 
 
 def runs_of(work: Work, name: str, earlier: Mapping[str, Finding]) -> list[Run]:
@@ -26,7 +22,7 @@ def runs_of(work: Work, name: str, earlier: Mapping[str, Finding]) -> list[Run]:
     grading = work.grading
     question = grading.rubric.questions[name]
     if question.manual:
-        return [_captured(work, name)]
+        return [manual_run(work, name)]
     runtime = work.host_for(name).runtime
     if question.program and not runtime.runs_programs:
         return [
@@ -104,24 +100,3 @@ def _say_which_way(trial: Trial, way: OtherWay, usual: Trial) -> None:
         run.printing = list(dict.fromkeys([*printed, *run.printing]))
     if trial.is_right:
         trial.flag(way.flag)
-
-
-def _captured(work: Work, name: str) -> Run:
-    question = work.grading.rubric.questions[name]
-    host = work.host_for(name)
-    task = task_type(question)(question, host.runtime, Terms(question.limits))
-    batch = task.batch([Case({})])
-    outcome = task.perform(host, batch)[0]
-    if outcome.fault and outcome.fault.blocks:
-        for way in other_ways(work.program_for(name), host, [question.function], [outcome.fault]):
-            with contextlib.closing(work.host_for(name, way.loading)) as other_host:
-                other = task.perform(other_host, batch)[0]
-            if not way.must_be_right and not (other.fault and other.fault.blocks):
-                outcome = other
-                break
-    parts = [outcome.printed.strip()]
-    if isinstance(outcome.value, str):
-        parts.append(outcome.value)
-    if outcome.fault:
-        parts.append(f"[{outcome.fault.message}]")
-    return Run("manual", printing=list(outcome.printers), captured="\n".join(parts).strip()[:_MOST_CAPTURED])

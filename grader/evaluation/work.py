@@ -5,6 +5,7 @@ import dataclasses
 from grader.evaluation.grading import Grading
 from grader.evaluation.plan import Plan
 from grader.judge.solutions import program_of
+from grader.rubric.model import Limits
 from grader.tasks.catalogue import names_of, task_type
 from grader.workers.host import Host
 from grader.workers.loading import Loading
@@ -21,6 +22,8 @@ class Work:
         self.hosts: dict[str, Host] = {}
         """Each loads its file in the usual way."""
         self._other_hosts: dict[tuple[str, Loading], Host] = {}
+        self.drawing_hosts: dict[tuple[str, Limits], Host] = {}
+        """For each document that has been run for its figures."""
         for entry in plan.entries.values():
             if entry.name not in self.hosts:
                 runtime = grading.runtimes[entry.runtime]
@@ -62,6 +65,6 @@ class Work:
         return [self.hosts[file], *(host for (each, _), host in self._other_hosts.items() if each == file)]
 
     def close(self) -> None:
-        for host in (*self.hosts.values(), *self._other_hosts.values()):
+        for host in (*self.hosts.values(), *self._other_hosts.values(), *self.drawing_hosts.values()):
             host.close_all()
         self.grading.end_references()

@@ -1,5 +1,6 @@
 """What a bundle must install for the instructor's own code."""
 
+from collections.abc import Iterator
 from importlib import metadata
 
 from grader.evaluation.grading import Grading
@@ -8,9 +9,13 @@ from grader.gradescope.autograder import check_runtimes, runtimes_needed
 from grader.intake.mentions import mentioned
 from grader.kit.imports import r_packages
 from grader.kit.package import Package
+from grader.rubric.libraries import libraries_of as libraries_of_question
+from grader.suite.assignment import Assignment
 from grader.suite.instructor.code import locate
 from grader.suite.instructor.imports import is_installed, libraries_of
 from grader.suite.instructor.python import PythonFile
+from grader.values.frame import Frame
+from grader.values.kind import kind_of
 from grader.workers.python.runtime import Python3
 
 _CPU_BUILDS = "https://download.pytorch.org/whl/cpu"
@@ -22,6 +27,7 @@ def requirements(package: Package, grading: Grading) -> list[str]:
     scripts = [file for file in assignment.modules if file.endswith(".py")]
     imported = {name for file in scripts for name in libraries_of(file, assignment.instructor_files)}
     promised = [name.partition(".")[0] for name in assignment.rubric.packages.get(Python3.name, [])]
+    promised += _needed_by_questions(assignment)
     installed = metadata.packages_distributions()
     names = {"numpy", "scipy", "tzdata"}
     for name in {*filter(is_installed, imported), *promised} - {"grader"}:
@@ -36,6 +42,23 @@ def requirements(package: Package, grading: Grading) -> list[str]:
     # PyPI's build for Linux brings gigabytes of GPU libraries. pip prefers this index's, whose version ends in +cpu.
     options = [f"--extra-index-url {_CPU_BUILDS}"] if "torch" in names else []
     return [*options, *sorted(names)]
+
+
+def _needed_by_questions(assignment: Assignment) -> Iterator[str]:
+    """What a worker needs for the rubric's own keys, though no file of the instructor's may import it."""
+    for question in assignment.rubric.questions.values():
+        if "figures" in question.show:
+            yield "matplotlib"
+        yield from libraries_of_question(question)
+    for suite in assignment.suites.values():
+        if any(_holds_table([case.args, case.expected]) for case in suite.cases):
+            yield "pandas"
+
+
+def _holds_table(value: object) -> bool:
+    return isinstance(value, Frame) or any(
+        _holds_table(part) for _, part in kind_of(value).parts(value) or []
+    )
 
 
 def r_libraries(grading: Grading) -> dict[str, list[str]]:

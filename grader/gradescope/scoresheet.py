@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from grader.files import write_whole
+from grader.marks.feedback import exhibit_as_text
 from grader.marks.results import QuestionMark, StudentResult, total
 from grader.reports.terminal import points
 from grader.text import printable
@@ -57,7 +58,12 @@ class Scoresheet:
 
 def _public_tests(result: StudentResult) -> Iterator[Test]:
     for mark in result.questions:
-        if mark.verdict != "manual":
+        if mark.exhibit:
+            is_found = mark.exhibit.state == "found"
+            yield _test(
+                f"{mark.id}: what the marker is shown", exhibit_as_text(mark.exhibit), is_found, "visible"
+            )
+        elif mark.verdict != "manual":
             yield _test(
                 f"{mark.id}: public cases", _feedback(mark) or "Right.", mark.verdict == "correct", "visible"
             )
@@ -82,7 +88,7 @@ def _marked_tests(result: StudentResult) -> Iterator[Test]:
 
 
 def _question_test(mark: QuestionMark) -> Test:
-    text = "\n".join(filter(None, [_feedback(mark), mark.captured]))
+    text = "\n".join(filter(None, [_feedback(mark), mark.captured, exhibit_as_text(mark.exhibit)]))
     test = _test(mark.id, text, mark.verdict in ("correct", "manual"))
     # Gradescope has no blank score, and a 0 would be a mark that nobody gave.
     return test if mark.score is None else test | {"score": mark.score, "max_score": mark.max_score}

@@ -4,7 +4,7 @@ import keyword
 import posixpath
 import re
 import sys
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from grader.cpu_limit import PATTERN_SECONDS, TooSlow, cpu_limit
@@ -44,8 +44,12 @@ def locate(
     rules: SubmissionRules,
     handed_out: Collection[str],
     single_file: str | None,
+    is_asked_for: Callable[[str], bool] = lambda path: False,
 ) -> Located:
-    """`wanted` gives each module's functions. The module `single_file` may be in a file of any name."""
+    """`wanted` gives each module's functions. The module `single_file` may be in a file of any name.
+
+    A file that `is_asked_for`, such as a report, breaks no rule against other files.
+    """
     if submission.refused:
         return Located(absent=dict.fromkeys(wanted, submission.refused))
     files = _own_files(submission, wanted, suffixes, handed_out)
@@ -65,9 +69,10 @@ def locate(
     entries = {key: _entry(key, choice, key == single_file) for key, choice in choices.items()}
     graded = {choice.script.path for choice in choices.values()}
     others = {path: data for path, data in files.items() if path not in graded}
+    unasked = [path for path in (*others, *submission.left_out) if not is_asked_for(path)]
     reasons = {
         **dict(_naming(submission, choices, rules, [single_file] if single_file else [])),
-        **dict(_packaging(submission, choices, entries, [*others, *submission.left_out])),
+        **dict(_packaging(submission, choices, entries, unasked)),
     }
     chosen = {key: choice.script for key, choice in choices.items()}
     unread = find_unread(files, scripts, unreadable, chosen, wanted)

@@ -71,7 +71,7 @@ def _wanted(located: Located, rubric: Rubric) -> list[str]:
     ):
         at_the_top = [name for name in located.files if "/" not in name]
         chosen += [name for name in at_the_top if name not in chosen and name.lower().endswith(_DOCUMENTS)]
-    return chosen
+    return chosen + [name for name in located.files if name not in chosen and rubric.shows_file(name)]
 
 
 def _is_named_in(file: str, text: bytes) -> bool:

@@ -14,6 +14,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import partial
 
+from grader.marks.feedback import exhibit_as_text
 from grader.marks.findings import INPUTS_FOLDER
 from grader.marks.results import StudentResult
 from grader.tables.cells import one_line, show_number
@@ -49,6 +50,7 @@ class Feedback:
             lines += _indented(question.feedback)
             if question.captured:
                 lines += _indented(f"What your code printed:\n{question.captured}")
+            lines += _indented(exhibit_as_text(question.exhibit))
         for penalty in student.penalties:
             lines += ["", one_line(f"Penalty, {penalty.rule}: -{show_number(penalty.points)}")]
             lines += _indented(penalty.reason)

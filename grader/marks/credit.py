@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
+from grader.marks import hidden
 from grader.marks.feedback import as_text
 from grader.marks.findings import Finding, Run, Tally
 from grader.marks.results import QuestionMark, tidy
@@ -34,30 +35,45 @@ def mark_question(
     name: str, question: Question, finding: Finding | None, deductions: Deductions
 ) -> QuestionMark:
     if question.manual:
-        notes = list(filter(None, [question.about, "A person marks this question."]))
-        feedback = as_text(None, notes)
-        captured = finding.runs[0].captured if finding else ""
-        return QuestionMark(name, None, question.points, "manual", feedback, notes=notes, captured=captured)
+        return _manual_mark(name, question, finding)
     assert finding
     run = best_run(finding.runs, question, deductions)
+    withholds = question.hidden and not question.reveal
     if run.verdict == "ungraded":
         score = None
         notes = ["This could not be graded automatically. A person will mark it."]
     else:
         earned = credit(run, question, deductions)
         score = tidy(question.points * earned.share)
-        notes = list(filter(None, [earned.note, _losses_in_words(earned, question.points)]))
+        # A mark of 0 needs no sum where the failure says why.
+        needs_sum = earned.share or (withholds and len(run.tallies) > 1)
+        notes = list(
+            filter(None, [earned.note, _losses_in_words(earned, question.points) if needs_sum else None])
+        )
     if run.way:
-        notes.append(run.way)
+        notes.append(hidden.way_for_student(run) if withholds else run.way)
     if run.helped_by:
         helpers = " and ".join(run.helped_by)
         notes.append(
             f"Graded with a right {helpers} in place of yours, so that one mistake is not charged twice."
         )
-    feedback = as_text(run.failure, notes)
-    return QuestionMark(
-        name, score, question.points, run.verdict, feedback, run.failure, notes, run.behaviour
+    failure = hidden.failure_for_student(run, question) if withholds else run.failure
+    mark = QuestionMark(
+        name, score, question.points, run.verdict, as_text(failure, notes), failure, notes, run.behaviour
     )
+    if failure != run.failure:
+        mark.withheld = run.failure
+    return mark
+
+
+def _manual_mark(name: str, question: Question, finding: Finding | None) -> QuestionMark:
+    notes = list(filter(None, [question.about, "A person marks this question."]))
+    mark = QuestionMark(name, None, question.points, "manual", as_text(None, notes), notes=notes)
+    if finding:
+        run = finding.runs[0]
+        mark.captured = f"[{run.failure.headline}]" if run.failure else run.captured
+        mark.exhibit = run.exhibit
+    return mark
 
 
 def best_run(runs: Sequence[Run], question: Question, deductions: Deductions) -> Run:
@@ -122,9 +138,8 @@ def _losses(tallies: Mapping[str, Tally], question: Question, deductions: Deduct
 
 
 def _losses_in_words(earned: Credit, points: float) -> str | None:
-    """A mark of 0 needs no sum: the failure says why."""
     losses = [loss for loss in earned.losses if loss.share]
-    if not losses or not earned.share or not points:
+    if not losses or not points:
         return None
     parts = [f"{show_number(loss.share * points)} for {loss.reason}" for loss in losses]
     return f"Points lost: {'; '.join(parts)}."

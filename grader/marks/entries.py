@@ -1,17 +1,18 @@
 """What people and the LMS have said about one student, and how it changes their marks."""
 
 import copy
+import dataclasses
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
 from grader.marks import late
-from grader.marks.results import Penalty, QuestionMark, StudentResult
+from grader.marks.results import Penalty, QuestionMark, StudentResult, tidy, total
 from grader.rubric.model import Late
 from grader.tables.cells import folded, safe_cell, show_number
 
-_MOST_DETAILS = 2000
+MOST_DETAILS = 2000
 
 
 @dataclass(frozen=True)
@@ -55,6 +56,7 @@ def with_entries(automatic: StudentResult, entries: Entries, rule: Late | None) 
     result.name = entries.name
     result.attempt = entries.attempt
     result.lms = dict(entries.lms)
+    entries = _shared_among_groups(entries, automatic.questions)
     result.questions = [_marked(mark, entries) for mark in automatic.questions]
     result.penalties = list(automatic.penalties)
     result.review = list(automatic.review)
@@ -80,12 +82,35 @@ def is_among(flag: str, details: Iterable[str]) -> bool:
 def as_details(text: str) -> str:
     """As it is written in the marks file."""
     text = text.strip()
-    return safe_cell(text if len(text) <= _MOST_DETAILS else f"{text[:_MOST_DETAILS]} [cut short]")
+    return safe_cell(text if len(text) <= MOST_DETAILS else f"{text[:MOST_DETAILS]} [cut short]")
 
 
 def _gist(text: str) -> str:
     """What survives being saved in any encoding."""
     return re.sub(r"[^A-Za-z0-9]", "", text).lower()
+
+
+def _shared_among_groups(entries: Entries, questions: Sequence[QuestionMark]) -> Entries:
+    """A mark for a whole question goes to its groups in proportion, and a comment on it to the first."""
+    marks, comments, doubts = dict(entries.marks), dict(entries.comments), list(entries.doubts)
+    for whole in sorted({*entries.marks, *entries.comments} - {each.id for each in questions}):
+        groups = [each for each in questions if each.id.rpartition(".")[0] == whole]
+        if not groups:
+            continue
+        said = list(entries.comments.get(whole, ()))
+        if whole in entries.marks:
+            left, points = entries.marks[whole], total(each.max_score for each in groups)
+            said.insert(0, f"The marker gave {whole} {show_number(left)} in all, which its parts share.")
+            for group in groups[:-1]:
+                marks[group.id] = tidy(entries.marks[whole] * group.max_score / points) if points else 0.0
+                left -= marks[group.id]
+            marks[groups[-1].id] = max(0.0, tidy(left))
+            for name in (each.id for each in groups if each.id in entries.marks):
+                doubts.append(
+                    f"The marks file has entries for both {whole} and {name}, and that for {whole} was used."
+                )
+        comments[groups[0].id] = [*said, *comments.get(groups[0].id, ())]
+    return dataclasses.replace(entries, marks=marks, comments=comments, doubts=doubts)
 
 
 def _marked(automatic: QuestionMark, entries: Entries) -> QuestionMark:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from grader.marks.findings import Failure
+from grader.marks.findings import Exhibit, Failure
 from grader.text import printable
 
 
@@ -11,6 +11,19 @@ def as_text(failure: Failure | None, notes: Sequence[str]) -> str:
     for each in failure.with_further() if failure else []:
         lines += _lines(each)
     return printable("\n".join(filter(None, [*lines, *notes])))
+
+
+def exhibit_as_text(exhibit: Exhibit | None) -> str:
+    """Whether the answer was found, and what the marker is shown."""
+    if exhibit is None:
+        return ""
+    lines = [
+        f"{exhibit.summary}: {exhibit.place}" if exhibit.place else f"{exhibit.summary}.",
+        *exhibit.notes,
+    ]
+    lines += [f"Shown to the marker: {each.title}" for each in exhibit.attachments]
+    lines += [writing.text for writing in exhibit.writings if writing.sort == "prose"]
+    return printable("\n".join(lines))
 
 
 def _lines(failure: Failure) -> list[str]:

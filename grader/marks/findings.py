@@ -7,6 +7,7 @@ from typing import Literal
 FORMAT = 2
 INPUTS_FOLDER = "inputs"
 """Beside the students' pages. It holds the file of each failure that has one."""
+_MOST_NOTES = 30
 
 Verdict = Literal[
     "correct",
@@ -72,6 +73,59 @@ class Failure:
 
 
 @dataclass(frozen=True)
+class Writing:
+    """A student's own text. It is never read as markup."""
+
+    text: str
+    sort: Literal["prose", "code", "as handed in"]
+    """Prose includes comments. The last is the question's whole part, given where nothing was added to it."""
+
+
+@dataclass(frozen=True)
+class Attachment:
+    """A picture, a PDF, or a text too long for a page."""
+
+    file: str
+    """A digest of its bytes, and the extension that they call for."""
+    title: str
+    data: bytes | None = field(default=None, repr=False, metadata={"exclude": True})
+    """Until it has been written."""
+
+    @property
+    def is_picture(self) -> bool:
+        return not self.file.endswith((".pdf", ".txt"))
+
+
+_SUMMARIES = {
+    "found": "Found",
+    "partly": "No written answer",
+    "unanswered": "Unanswered",
+    "not found": "Not found",
+}
+
+
+@dataclass
+class Exhibit:
+    """What a marker is shown of a submission, for one question."""
+
+    state: Literal["found", "partly", "unanswered", "not found"] = "found"
+    place: str = ""
+    """The document, and the part of it that was taken."""
+    writings: list[Writing] = field(default_factory=list)
+    attachments: list[Attachment] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    """What is absent or left out, and why."""
+
+    @property
+    def summary(self) -> str:
+        return _SUMMARIES[self.state]
+
+    def note(self, text: str) -> None:
+        if text not in self.notes and len(self.notes) < _MOST_NOTES:
+            self.notes.append(text)
+
+
+@dataclass(frozen=True)
 class Tally:
     """How one output did: the number of cases on which it fell short in each way."""
 
@@ -105,6 +159,7 @@ class Run:
     review: list[str] = field(default_factory=list)
     printing: list[Place] = field(default_factory=list)
     captured: str = ""
+    exhibit: Exhibit | None = None
     helped_by: list[str] = field(default_factory=list)
     """The earlier questions that the reference answered in this run."""
     loaded: bool = True
@@ -161,6 +216,12 @@ class Findings:
     def runtime(self) -> str:
         """That of its first file, if it has any."""
         return next(iter(self.runtimes.values()), "")
+
+    def attachments(self) -> Iterator[Attachment]:
+        for finding in self.questions.values():
+            for run in finding.runs:
+                if run.exhibit:
+                    yield from run.exhibit.attachments
 
     def failures(self) -> Iterator[Failure]:
         for finding in self.questions.values():

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from grader.marks.findings import Failure, Verdict
+from grader.marks.findings import Exhibit, Failure, Verdict
 
 FORMAT = 1
 
@@ -22,6 +22,11 @@ class QuestionMark:
     behaviour: str = ""
     captured: str = ""
     """What a manual question printed."""
+    exhibit: Exhibit | None = None
+    shown_at: str = ""
+    """For a marker: the page that shows those two, from the results folder."""
+    withheld: Failure | None = None
+    """For staff only: a hidden question's whole failure. `failure` and `feedback` hold what the student may see."""
 
 
 @dataclass

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
+from grader.marks.hidden import for_staff
 from grader.marks.results import QuestionMark, StudentResult
 
 _WRONG_ANSWERS = ("wrong-value", "wrong-shape", "wrong-dtype")
@@ -14,7 +15,7 @@ _FEWEST_TO_AGREE = 3
 @dataclass
 class MistakeGroup:
     example: QuestionMark
-    """The first student's mark."""
+    """The first student's mark, as staff see it."""
     students: list[StudentResult] = field(default_factory=list)
 
 
@@ -24,7 +25,9 @@ def group_mistakes(students: Sequence[StudentResult]) -> list[MistakeGroup]:
     for student in students:
         for position, mark in enumerate(student.questions):
             if mark.behaviour and mark.verdict in _WRONG_ANSWERS + _FAILURES:
-                groups.setdefault((position, mark.behaviour), MistakeGroup(mark)).students.append(student)
+                groups.setdefault((position, mark.behaviour), MistakeGroup(for_staff(mark))).students.append(
+                    student
+                )
     return [groups[key] for key in sorted(groups, key=lambda key: (-len(groups[key].students), key[0]))]
 
 

@@ -5,7 +5,7 @@ import tempfile
 from collections.abc import Collection, Iterable
 from pathlib import Path
 
-from grader.files import digest, is_plain_file, write_whole
+from grader.files import remove_digested, write_whole
 from grader.marks.findings import Failure
 from grader.marks.results import QuestionMark
 
@@ -23,11 +23,14 @@ def write_inputs(failures: Iterable[Failure], folder: Path) -> bool:
 
 
 def remove_inputs_but(names: Collection[str], folder: Path) -> None:
-    """One that has been edited is somebody's own."""
-    for path in list(folder.glob("inputs_*")):
-        named = _NAME.fullmatch(path.name)
-        if path.name not in names and named and is_plain_file(path) and digest(path.read_bytes()) == named[1]:
-            path.unlink()
+    remove_digested(folder, _NAME, names)
+
+
+def move_inputs(names: Iterable[str], source: Path, destination: Path) -> None:
+    for name in names:
+        if (source / name).is_file():
+            destination.mkdir(parents=True, exist_ok=True)
+            (source / name).replace(destination / name)
 
 
 def inputs_in_temporary_folder(mark: QuestionMark) -> list[str]:

@@ -19,5 +19,10 @@ def student_page(student: str) -> str:
     return f"{readable}~{digest(student.encode(errors='surrogatepass'))}.html"
 
 
+def marking_address(question: str, student: str) -> str:
+    """From the results folder: the student's place on the page that shows every answer to the question."""
+    return f"marking/{student_page(question)}#{student_page(student).removesuffix('.html')}"
+
+
 def pair_page(pair: SimilarPair) -> str:
     return f"pair-{digest(*map(student_page, pair.students))}.html"

@@ -2,20 +2,23 @@
 
 import base64
 import dataclasses
+import mimetypes
+import posixpath
 from collections.abc import Collection, Mapping
 from pathlib import Path
 
 from markupsafe import Markup
 
 from grader.files import digest, write_whole
-from grader.marks.findings import INPUTS_FOLDER
+from grader.marks.findings import INPUTS_FOLDER, Attachment
 from grader.marks.results import Results, SimilarPair, StudentResult
-from grader.reports import overview, seal
+from grader.reports import exhibits, overview, seal
 from grader.reports.groups import group_mistakes
 from grader.reports.kept import Kept
 from grader.reports.listing import Sources
 from grader.reports.names import pair_page
 from grader.reports.render import render, version
+from grader.rubric.model import Rubric
 
 SourcesByStudent = Mapping[str, Mapping[str, str]]
 
@@ -50,12 +53,17 @@ class Pages:
         A small one is in the page itself, so that the page can be sent on its own.
         """
         path = self._folder / "students" / INPUTS_FOLDER / name
-        if not path.is_file() or path.stat().st_size > _MOST_EMBEDDED:
-            return f"{INPUTS_FOLDER}/{name}"
-        return Markup(f"data:application/octet-stream;base64,{base64.b64encode(path.read_bytes()).decode()}")
+        return _embedded(path, "application/octet-stream") or f"{INPUTS_FOLDER}/{name}"
+
+    def picture_for_student(self, attachment: Attachment) -> str | None:
+        """A student has their own files, so one that is no small picture is only named."""
+        if not attachment.is_picture:
+            return None
+        path = self._folder / exhibits.FOLDER / attachment.file
+        return _embedded(path, mimetypes.types_map[path.suffix])
 
     def remove_all_but(self, names: Collection[str]) -> None:
-        for folder in ("students", "similar"):
+        for folder in ("students", "similar", "marking"):
             for path in list((self._folder / folder).glob("*.html")):
                 name = f"{folder}/{path.name}"
                 if name not in names and self._is_ours(name):
@@ -71,8 +79,20 @@ class Pages:
         return path.stat().st_mtime <= (self._folder / "results.json").stat().st_mtime
 
 
+def _embedded(path: Path, media_type: str) -> str | None:
+    if not path.is_file() or path.stat().st_size > _MOST_EMBEDDED:
+        return None
+    return Markup(f"data:{media_type};base64,{base64.b64encode(path.read_bytes()).decode()}")
+
+
+def _marking_pages(results: Results) -> dict[str, str]:
+    """By question."""
+    marks = results.students[0].questions if results.students else []
+    return {mark.id: mark.shown_at.partition("#")[0] for mark in marks if mark.shown_at}
+
+
 def _pages_of(results: Results) -> set[str]:
-    names = {"index.html"}
+    names = {"index.html", *_marking_pages(results).values()}
     names.update(f"students/{student.page}" for student in results.students)
     names.update(f"similar/{pair_page(pair)}" for pair in results.similar)
     return names
@@ -82,6 +102,34 @@ def write_student_pages(results: Results, code: Mapping[str, Sources], pages: Pa
     """Write students/, which says nothing of similarity. Gives a digest of what each page shows."""
     title = results.title or results.assignment
     return [_write_student(pages, title, student, code[student.id]) for student in results.students]
+
+
+def write_marking_pages(results: Results, rubric: Rubric, pages: Pages) -> None:
+    """Write marking/: for each question that shows a person something, every student's answer."""
+    title = results.title or results.assignment
+    for question, name in _marking_pages(results).items():
+        marks = [
+            (student, mark)
+            for student in results.students
+            for mark in student.questions
+            if mark.id == question
+        ]
+        about = rubric.questions[question].about
+        key = digest(title, about, repr([(student.id, student.name, mark) for student, mark in marks]))
+        pages.refresh(
+            name,
+            "marking",
+            key,
+            title=title,
+            question=question,
+            about=about,
+            marks=marks,
+            attachment=_beside_marking_page,
+        )
+
+
+def _beside_marking_page(attachment: Attachment) -> str:
+    return f"{posixpath.basename(exhibits.FOLDER)}/{attachment.file}"
 
 
 def write_class_pages(results: Results, code: Mapping[str, Sources], pages: Pages, keys: list[str]) -> None:
@@ -104,6 +152,7 @@ def write_class_pages(results: Results, code: Mapping[str, Sources], pages: Page
         results=results,
         overview=overview.summarise(results.students),
         groups=groups,
+        marking=_marking_pages(results),
         pairs=pairs,
         students=students,
         code=code,
@@ -115,9 +164,10 @@ def code_of(results: Results, sources: SourcesByStudent) -> dict[str, Sources]:
 
 
 def _write_student(pages: Pages, title: str, student: StudentResult, code: Sources) -> str:
-    """Gives a digest of what the page shows."""
+    """Gives a digest of what the page shows, and of what it withholds."""
     # The template cannot show what it is never given.
-    own = dataclasses.replace(student, review=[], needs_review=False, lms={})
+    questions = [dataclasses.replace(mark, withheld=None) for mark in student.questions]
+    own = dataclasses.replace(student, review=[], needs_review=False, lms={}, questions=questions)
     key = digest(title, repr(own), code.key)
     pages.refresh(
         f"students/{student.page}",
@@ -127,8 +177,9 @@ def _write_student(pages: Pages, title: str, student: StudentResult, code: Sourc
         student=own,
         code=code,
         address=pages.address_of,
+        attachment=pages.picture_for_student,
     )
-    return key
+    return digest(key, repr([mark.withheld for mark in student.questions]))
 
 
 def _write_pair(

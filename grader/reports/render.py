@@ -41,7 +41,7 @@ def _environment() -> jinja2.Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    environment.filters.update(points=points, standing=standing, clip=_clip, allowed=_allowed)
+    environment.filters.update(points=points, standing=standing, clip=_clip, whole=_whole, allowed=_allowed)
     environment.globals.update(asset=_asset)
     return environment
 
@@ -49,6 +49,11 @@ def _environment() -> jinja2.Environment:
 def _as_text(value: object) -> object:
     """Every string that a template shows passes here, before it is escaped."""
     return printable(_clip(value, _MOST_TEXT)) if type(value) is str else value
+
+
+def _whole(text: str) -> Markup:
+    """For a text that a person must read to its end, and whose length has been limited already."""
+    return Markup.escape(printable(text))
 
 
 def _clip(text: str, length: int) -> str:

@@ -4,6 +4,8 @@ import os
 import sys
 import textwrap
 
+from grader.marks.feedback import exhibit_as_text
+from grader.marks.hidden import for_staff
 from grader.marks.results import QuestionMark, StudentResult
 from grader.reports.console import say
 from grader.reports.inputs import inputs_in_temporary_folder
@@ -24,12 +26,17 @@ def found_fault(student: StudentResult) -> bool:
 
 def print_student(student: StudentResult, review: bool = True) -> None:
     width = max((len(mark.id) for mark in student.questions), default=0)
-    for mark in student.questions:
+    for mark in map(for_staff, student.questions):  # a kit has no hidden question to mark
         headline, _, rest = printable(mark.feedback).partition("\n")
         say(
             f"{_sign(mark)} {mark.id:{width}}  {points(mark.score)} / {points(mark.max_score)}   {headline}".rstrip()
         )
-        lines = [rest, *inputs_in_temporary_folder(mark), printable(mark.captured)]
+        lines = [
+            rest,
+            *inputs_in_temporary_folder(mark),
+            printable(mark.captured),
+            exhibit_as_text(mark.exhibit),
+        ]
         more = "\n".join(filter(None, lines))
         if more:
             say(textwrap.indent(more, "    "))

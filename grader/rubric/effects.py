@@ -6,7 +6,7 @@ from typing import Any
 
 from grader.errors import RubricError, under
 from grader.rubric.libraries import may_have_arrays
-from grader.rubric.model import Argument, Output, Question, Rubric
+from grader.rubric.model import SHOWN_FILES, Argument, Output, Question, Rubric
 from grader.values.array import Array
 from grader.values.kind import Kind
 from grader.values.numeric import NumberType, Numeric
@@ -16,8 +16,7 @@ from grader.values.sequence import FixedTuple, Sequence
 from grader.values.table import Table
 from grader.values.text import String
 
-_OF_A_MANUAL_QUESTION = ("points", "about", "manual", "capture", "hidden")
-_OF_A_CAPTURE = ("call", "limits")
+_OF_A_MANUAL_QUESTION = ("points", "about", "manual", "capture", "show", "hidden")
 
 
 def require_effects(rubric: Rubric, written: dict[str, Any]) -> None:
@@ -53,15 +52,27 @@ def _useless(reason: str, *trail: str | int) -> RubricError:
 
 
 def _manual(question: Question, keys: Iterable[str]) -> None:
-    allowed = _OF_A_MANUAL_QUESTION + _OF_A_CAPTURE if question.capture else _OF_A_MANUAL_QUESTION
+    is_used = {
+        "call": question.capture,
+        "limits": question.capture or "figures" in question.show,
+        "after": question.shows_document,
+        "file": question.shows_document or not SHOWN_FILES.keys().isdisjoint(question.show),
+    }
     for key in keys:
-        if key not in allowed:
+        if key == "after" and not question.shows_document:
+            raise _useless("a person marks this question, and `show` takes nothing from a document", key)
+        if key not in _OF_A_MANUAL_QUESTION and not is_used.get(key):
             raise _useless("a person marks this question", key)
 
 
 def _automatic(question: Question, keys: list[str]) -> None:
     is_compared = not (question.check or question.quality or question.bounds)
     _task(question, keys)
+    for key in ("show", "after"):
+        if key in keys:
+            raise _useless("only a question with `manual: true` is shown to a marker", key)
+    if question.reveal and not question.hidden:
+        raise _useless("only a `hidden` question's feedback withholds anything", "reveal")
     if question.public and not (question.check or question.quality):
         raise _useless("there is no `check` or `quality` for a kit to carry", "public")
     if question.boundaries and not is_compared:

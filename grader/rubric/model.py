@@ -28,6 +28,9 @@ ANY_RUNTIME = "any"
 PLACEHOLDER = re.compile(r"\{(\w+)\}")
 """An argument in a program's command."""
 STREAMS = ("stdout", "stderr", "status")
+SHOWN_FILES = {"pdf": (".pdf",), "images": (".png", ".jpg", ".jpeg", ".gif", ".webp")}
+"""What `show` takes from a submission's files, by the ends of their names."""
+_DOCUMENTS = (".ipynb", ".rmd", ".qmd", ".md", ".txt")
 
 
 class Section:
@@ -226,7 +229,7 @@ class Question(Section):
     call: str = key("", public=True)
     """[package.]module.function. By default the question's name, in the rubric's `file` or a file of that name."""
     file: str | None = key(None, public=True)
-    """With `run`: the file that holds the names which it uses, if not the rubric's."""
+    """With `run`, the file that holds the names which it uses; with `show`, the file to look in first."""
     run: dict[str, str] = key(factory=dict, public=True)
     """Lines to run among the student's names, with the arguments bound; or such lines for each runtime."""
     program: str | None = key(None, public=True)
@@ -277,8 +280,16 @@ class Question(Section):
     """A person marks it."""
     capture: bool = key(False, public=True)
     """With `manual`: call the function and show the marker what it prints."""
+    show: list[Literal["answer", "figures", "pdf", "images"]] = key(
+        factory=list, affects=FINDINGS, public=True
+    )
+    """With `manual`: what the marker is shown of the submission."""
+    after: str = key("", affects=FINDINGS, public=True)
+    """Where its answer and figures start: a heading, a prompt's words or a cell's label. By default, its name."""
     hidden: bool = key(False, affects=MARKS, public=True)
-    """Leave it out of kits."""
+    """Leave it out of kits, and keep its inputs and answers out of students' feedback."""
+    reveal: bool = key(False, affects=MARKS)
+    """With `hidden`: the feedback shows the failing case after all."""
 
     @property
     def module(self) -> str:
@@ -310,6 +321,11 @@ class Question(Section):
     @property
     def runs_code(self) -> bool:
         return self.capture or not self.manual
+
+    @property
+    def shows_document(self) -> bool:
+        """Under `capture`, the figures are those that the function draws."""
+        return "answer" in self.show or ("figures" in self.show and not self.capture)
 
 
 @dataclass(frozen=True)
@@ -416,6 +432,16 @@ class Rubric(Section):
     @property
     def automatic(self) -> dict[str, Question]:
         return {name: question for name, question in self.questions.items() if not question.manual}
+
+    def shows_file(self, path: str) -> bool:
+        """Whether it may be what some question asks to have handed in for a person to see."""
+        for question in self.questions.values():
+            suffixes = [suffix for sort in question.show for suffix in SHOWN_FILES.get(sort, ())]
+            if question.shows_document:
+                suffixes += _DOCUMENTS
+            if path.lower().endswith(tuple(suffixes)):
+                return True
+        return False
 
     def with_groups(self, names: list[str]) -> list[str]:
         """A question that has groups stands for each of them."""

@@ -19,6 +19,8 @@ def schema_text() -> str:
         sections[name]["type"] = ["object", *types]
     sections["Question"]["properties"]["returns"]["type"] = ["object", "string"]
     sections["Question"]["properties"]["run"]["type"] = ["object", "string"]
+    show = sections["Question"]["properties"]["show"]
+    show["anyOf"] = [{"type": show.pop("type")}, show["items"]]
     sections["Output"]["properties"]["from"] = sections["Output"]["properties"].pop("from_")
     sections["Late"]["properties"]["deadline"].pop("format")
     return json.dumps({"$schema": "https://json-schema.org/draft/2020-12/schema", **schema}, indent=1)

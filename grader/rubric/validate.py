@@ -38,7 +38,8 @@ def validate(rubric: Rubric, runtimes: Collection[str]) -> None:
                 _question(question)
                 validate_task(question, rubric.runtimes, runtimes)
                 earlier.append(name)
-            if rubric.file and question.module != rubric.file and not (question.program or question.file):
+            names_no_file = question.runs_code and not (question.program or (question.run and question.file))
+            if rubric.file and question.module != rubric.file and names_no_file:
                 raise RubricError(f"every function is in the file {rubric.file}; give its name alone", "call")
 
 

@@ -5,8 +5,10 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from grader.errors import GraderError
-from grader.marks.entries import as_details, is_among
-from grader.marks.results import StudentResult
+from grader.marks.entries import MOST_DETAILS, as_details, is_among
+from grader.marks.feedback import exhibit_as_text
+from grader.marks.hidden import for_staff
+from grader.marks.results import QuestionMark, StudentResult
 from grader.sheet.attempts import remember
 from grader.sheet.columns import HEADINGS, find_columns, parse_sheet
 from grader.sheet.model import Sheet, label_of
@@ -53,11 +55,19 @@ def _needed(sheet: Sheet, student: StudentResult) -> Iterator[Cells]:
     outdated = sheet.outdated(student.id, student.attempt)
     for question in student.questions:
         if question.score is None or question.id in outdated:
-            reason = question.feedback if question.verdict == "ungraded" else ""
-            yield row(question.id, question.captured or reason, show_number(question.max_score))
+            yield row(question.id, _details(question), show_number(question.max_score))
     review = "(review)" if any(question.id == "review" for question in student.questions) else "review"
     for flag in dict.fromkeys(student.review):
         yield row(review, flag)
+
+
+def _details(mark: QuestionMark) -> str:
+    """What to mark. The page comes first, since a long text is cut short."""
+    if mark.verdict == "ungraded":
+        return for_staff(mark).feedback
+    needs_page = mark.exhibit or len(mark.captured) > MOST_DETAILS
+    pointer = f"See {mark.shown_at} in the results." if mark.shown_at and needs_page else ""
+    return "\n".join(filter(None, [pointer, mark.captured, exhibit_as_text(mark.exhibit)]))
 
 
 def _rows_by_student(table: CsvFile, students: Sequence[StudentResult]) -> dict[str, list[Cells]]:

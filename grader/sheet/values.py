@@ -32,6 +32,8 @@ def subjects(rubric: Rubric) -> dict[str, tuple[Kind, str]]:
     for kind in _KINDS:
         if kind in rubric.questions:
             known[f"({kind})"] = (kind, f"({kind})")
+    wholes = {name.rpartition(".")[0] for name in rubric.questions} - {"", *known}
+    known |= {name: ("question", name) for name in sorted(wholes)}
     known |= {name: ("question", name) for name in rubric.questions}
     return known
 
@@ -44,7 +46,9 @@ def parse_value(
     if kind in ("extension", "submitted") and rubric.late is None:
         raise BadCell(f"the rubric has no deadline for `{kind}` to bear on. Add a `late` section to it")
     if kind == "question":
-        return _points(text, rubric.questions[subject].points, subject)
+        return _points(
+            text, total(rubric.questions[name].points for name in rubric.with_groups([subject])), subject
+        )
     if kind == "review":
         return _seen(text)
     if kind == "extension" and rubric.late:

@@ -11,6 +11,7 @@ from grader.marks.findings import Place
 from grader.rubric.model import Limits
 from grader.workers.runtime import Fault, Runtime, Source
 
+MOST_PRINTED = 4000
 _MOST_DOUBTS = 20
 _MOST_TYPES = 20
 _WORD = re.compile(r"[\w.]+")
@@ -40,7 +41,7 @@ class Replies:
     def outcome(self, kind: str, body: Any, extras: Any, function: str, limits: Limits) -> Outcome:
         outcome = Outcome(body) if kind == "value" else Outcome(fault=self._fault(body, function, limits))
         if extras is not None:
-            outcome.printed = _text(extras["printed"], 4000)
+            outcome.printed = _text(extras["printed"], MOST_PRINTED)
             outcome.printers = self.places(extras["printers"][:200])
             outcome.arguments = extras.get("arguments")
             doubted = [

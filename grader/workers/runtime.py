@@ -126,6 +126,10 @@ class Runtime(ABC):
     """Its worker can `borrow` from a reference, and serve a `lend` request as one."""
     has_tensors: ClassVar[bool] = False
     """Its worker can be given PyTorch's tensors."""
+    draws: ClassVar[bool] = False
+    """Its worker can keep the figures that the code draws."""
+    lists_failures: ClassVar[bool] = False
+    """Its worker serves a `failures` request."""
     stands_in: ClassVar[bool] = False
     """It is a slower substitute for the interpreter that students use."""
 

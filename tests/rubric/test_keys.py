@@ -110,6 +110,7 @@ PLACES = {
     "bounds": AUTOMATIC | {"bounds": [HIGH, LOW]},
     "manual": {"points": 4, "manual": True},
     "capture": {"points": 4, "manual": True, "capture": True},
+    "shown": {"points": 4, "manual": True, "show": "answer"},
 }
 """The sorts of question. Under `variant`, only a variant's answers are compared with the result."""
 BY_A_PERSON = "a person marks this question"
@@ -320,6 +321,8 @@ NO_TIES = "no input is left out unless the result is compared"
 NOTHING_TO_CARRY = "there is no `check` or `quality` for a kit to carry"
 PRINTS = student("def q(): print('a plot')")
 ONLY_MANUAL = "only a question with `manual: true` can capture"
+TO_A_MARKER = "only a question with `manual: true` is shown"
+NOT_SHOWN = dict.fromkeys(["reference", "distribution", *WRITTEN, "bounds"], TO_A_MARKER)
 OF_A_QUESTION = {
     **INHERITED,
     **{f"args.{name}": effect for name, effect in OF_AN_ARGUMENT.items()},
@@ -448,12 +451,28 @@ OF_A_QUESTION = {
         elsewhere=dict.fromkeys(["reference", "distribution", *WRITTEN, "bounds"], ONLY_MANUAL)
         | {"capture": Effect(False, mark, "printed: a plot", trial=PRINTS)},
     ),
+    "show": Effect("pdf", mark, "No PDF was found", elsewhere=NOT_SHOWN),
+    "after": Effect(
+        "Why",
+        mark,
+        "Found: hw.py",
+        trial=student("# Why\n# It is so."),
+        elsewhere=NOT_SHOWN | dict.fromkeys(["manual", "capture"], BY_A_PERSON),
+    ),
     "hidden": Effect(True, kit_questions, "'q'"),
+    "reveal": Effect(True, mark, "is hidden", question={"hidden": True}, trial=student(WRONG)),
 }
+NOTES = {"a.md": b"# q\nElsewhere.", "notes.md": b"# q\nIn the notes."}
+OF_A_QUESTION["file"].elsewhere["shown"] = Effect(
+    "notes", mark, "Found: notes", rubric={"file": "a"}, trial={"submission": {"files": NOTES}}
+)
+OF_A_QUESTION["about"].elsewhere["shown"] = OF_A_QUESTION["about"].elsewhere["manual"]
+OF_A_QUESTION["manual"].elsewhere["shown"] = Effect(False, mark, "", elsewhere={"shown": TO_A_MARKER})
 OF_A_QUESTION["manual"].elsewhere["capture"] = Effect(False, mark, "", elsewhere={"capture": ONLY_MANUAL})
 OPEN_TO = {
-    "manual": ("points", "about", "manual", "capture", "hidden"),
-    "capture": ("points", "manual", "capture", "hidden", "call", "about", "limits"),
+    "manual": ("points", "about", "manual", "capture", "show", "hidden"),
+    "shown": ("points", "about", "manual", "capture", "show", "hidden", "after", "file"),
+    "capture": ("points", "manual", "capture", "show", "hidden", "call", "about", "limits"),
 }
 """Every other key is refused there."""
 
@@ -647,6 +666,7 @@ def runtimes():
         ({"args": {"x": {"type": "float", "fields": {"b": "float"}}}}, "args.x.type"),
         ({"args": {"x": {"function": ["double"], "file": "x.txt"}}}, "args.x.file"),
         ({"file": "hw"}, "file"),
+        ({"reveal": True}, "reveal"),
         ({"stdin": "y"}, "stdin"),
         ({"run": "q(x, y)", "orders": [["y", "x"]]}, "orders"),
         (PROGRAM | {"raises": ["ValueError"]}, "raises"),

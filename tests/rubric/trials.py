@@ -18,6 +18,7 @@ from grader.intake.model import Submission
 from grader.kit.building import build_public
 from grader.kit.checks import public_checks
 from grader.marks.entries import Entries, Timing
+from grader.marks.feedback import exhibit_as_text
 from grader.marks.score import score
 from grader.oracles.distribution.building import DRAWS
 from grader.suite.instructor.code import InstructorCode
@@ -144,7 +145,7 @@ def mark(trial, runtimes):
     earned = "nothing yet" if marked.score is None else f"{marked.score:g}"
     lines = [f"earns {earned} of {marked.max_score:g}", marked.verdict, marked.feedback, *result.review]
     lines += [f"{each.rule} costs {each.points:g}. {each.reason}" for each in result.penalties]
-    return "\n".join([*lines, f"printed: {marked.captured}"])
+    return "\n".join([*lines, f"printed: {marked.captured}", exhibit_as_text(marked.exhibit)])
 
 
 def suite(trial, runtimes):

@@ -1,5 +1,6 @@
 """Jupyter notebooks, in formats 3 and 4."""
 
+import contextlib
 import json
 import re
 from collections.abc import Iterator
@@ -31,9 +32,15 @@ class Jupyter(Form):
         return bool(_START.match(text)) and '"cell_type"' in text
 
     def read(self, text: str) -> Contents:
-        if "<<<<<<<" in text and _CONFLICT.search(text):
-            return _read_merged(text)
-        return _read(text)
+        return _read_merged(text) if _has_conflicts(text) else _read(text)
+
+
+def _has_conflicts(text: str) -> bool:
+    return "<<<<<<<" in text and bool(_CONFLICT.search(text))
+
+
+def without_conflicts(text: str) -> str:
+    return _side(text, "<") if _has_conflicts(text) else text
 
 
 def _read_merged(text: str) -> Contents:
@@ -57,10 +64,22 @@ def _side(text: str, sign: str) -> str:
 
 
 def _read(text: str) -> Contents:
-    try:
-        document = json.loads(text, strict=False, parse_int=float)  # int() is quadratic, or refuses
+    with reading():
+        document = parsed(text)
         language = _kernel(document)
         return Contents(language, list(_chunks(document, language)))
+
+
+def parsed(text: str) -> Any:
+    return json.loads(text, strict=False, parse_int=float)  # int() is quadratic, or refuses
+
+
+@contextlib.contextmanager
+def reading() -> Iterator[None]:
+    """Any part of a notebook may have any shape. What goes wrong inside this block becomes `Malformed`."""
+    try:
+        yield
+        return
     except json.JSONDecodeError as error:
         problem = f"it is not valid JSON (line {error.lineno}: {error.msg})"
     except (AttributeError, KeyError, TypeError, ValueError, RecursionError):
@@ -68,12 +87,15 @@ def _read(text: str) -> Contents:
     raise Malformed(f"{problem}. Save it again from Jupyter.")
 
 
-def _code_cells(document: dict[str, Any]) -> Iterator[tuple[int, dict[str, Any]]]:
-    """Each with its position among all cells."""
+def cells_of(document: dict[str, Any]) -> Iterator[tuple[int, dict[str, Any]]]:
+    """Each with its position."""
     sheets = document.get("worksheets") or [document]  # format 3 had worksheets
-    cells = (cell for sheet in sheets for cell in sheet["cells"])
+    return enumerate((cell for sheet in sheets for cell in sheet["cells"]), 1)
+
+
+def _code_cells(document: dict[str, Any]) -> Iterator[tuple[int, dict[str, Any]]]:
     count = 0
-    for number, cell in enumerate(cells, 1):
+    for number, cell in cells_of(document):
         if cell.get("cell_type") == "code":
             count += 1
             require_few(count, "cells of code")
@@ -82,7 +104,7 @@ def _code_cells(document: dict[str, Any]) -> Iterator[tuple[int, dict[str, Any]]
 
 def _chunks(document: dict[str, Any], kernel: Language) -> Iterator[Chunk]:
     for number, cell in _code_cells(document):
-        code, language = _source(cell), kernel
+        code, language = source_of(cell), kernel
         magic = _CELL_MAGIC.match(code)
         if magic and magic["name"] in _LANGUAGE_MAGICS:
             language = language_named(magic["name"]) or kernel
@@ -92,7 +114,7 @@ def _chunks(document: dict[str, Any], kernel: Language) -> Iterator[Chunk]:
         yield Chunk(f"cell {number}", language, code, run_as=count if isinstance(count, float) else None)
 
 
-def _source(cell: dict[str, Any]) -> str:
+def source_of(cell: dict[str, Any]) -> str:
     code = _writable("".join(cell.get("source") or cell.get("input") or ""))
     return code.replace("\r\n", "\n").replace("\r", "\n")
 
@@ -114,6 +136,6 @@ def _kernel(document: dict[str, Any]) -> Language:
         raise Malformed(
             f"its kernel is {_writable(stated[:40])}. Hand in a notebook in the course's language."
         )
-    sources = (_source(cell) for _, cell in _code_cells(document))
+    sources = (source_of(cell) for _, cell in _code_cells(document))
     code = "\n".join(source for source in sources if not _CELL_MAGIC.match(source))
     return max(LANGUAGES, key=lambda each: len(functions_in(code, each)))

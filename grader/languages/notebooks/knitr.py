@@ -15,7 +15,7 @@ from grader.languages.notebooks.form import (
 from grader.languages.python.language import PYTHON
 from grader.languages.r.language import R
 
-_HEADER = re.compile(r"\{(?P<engine>\w[\w-]*)(?P<options>[ ,].*)?\}")
+HEADER = re.compile(r"\{(?P<engine>\w[\w-]*)(?P<options>[ ,].*)?\}")
 _FENCED_HEADER = re.compile(r"^[ \t]*```+[ \t]*\{\w", re.MULTILINE)
 _SWEAVE_HEADER = re.compile(r"^[ \t]*<<(?P<options>.*)>>=.*\n?", re.MULTILINE)
 _SWEAVE_END = re.compile(r"^[ \t]*@(?:[ \t%].*)?$", re.MULTILINE)
@@ -39,9 +39,9 @@ class RMarkdown(Form):
 
     def read(self, text: str) -> Contents:
         reader = _Reader()
-        for block in blocks(text, _HEADER):
+        for block in blocks(text, HEADER):
             code = "\n".join(block.lines)
-            header = _HEADER.fullmatch(block.info)
+            header = HEADER.fullmatch(block.info)
             if header:
                 reader.add(header["engine"], header["options"] or "", code)
             elif block.language:
@@ -88,7 +88,7 @@ class _Reader:
         place = f"chunk {self._count}"
         switched_off = bool(_NOT_RUN.search(f"{options}\n{code}"))
         code = _REFERENCE.sub(self._referred_to, code)
-        if label := _label(options, code):
+        if label := label_of(options, code):
             place += f" ({label})"
             self._labelled[label] = code
         self.chunks.append(Chunk(place, language, code, switched_off))
@@ -111,7 +111,7 @@ class _Reader:
         return code
 
 
-def _label(options: str, code: str) -> str:
+def label_of(options: str, code: str) -> str:
     """Quarto's `#| label:`, or else the first option, unless that is a setting such as `echo=FALSE`."""
     stated = _LABEL_OPTION.search(code)
     first = stated[1] if stated else options.lstrip(" ,").partition(",")[0]

@@ -21,6 +21,7 @@ from grader.workers.runtime import Fault, Installation, Program, Runtime, Source
 from grader.workers.worker import Calls, Worker
 
 _CODING_LINE = re.compile(r"\A((?:.*\n)?[ \t]*#).*coding[:=].*")
+_PLOTS = "matplotlib.pyplot"
 _BODY_READER = "body.py"
 _DISTRIBUTIONS = {"sklearn": "scikit-learn", "skimage": "scikit-image", "PIL": "pillow", "yaml": "pyyaml"}
 _CONDA_NAMES = _DISTRIBUTIONS | {"torch": "pytorch-cpu"}
@@ -34,6 +35,8 @@ class Python3(Runtime):
     runs_programs = True
     lends = True
     has_tensors = True
+    draws = True
+    lists_failures = True
     conda_python = "python=3.15"
 
     def __init__(self, interpreter: str, packages: Sequence[str], launcher: Launcher) -> None:
@@ -92,6 +95,8 @@ class Python3(Runtime):
     def launch(self, source: Source, room: Room) -> Process:
         # A server for each set of packages, so that one student's imports never change another's run.
         preload = tuple(source.request["preload"])
+        if "figures" in source.request and _PLOTS not in preload:  # pandas and seaborn draw with it too
+            preload += (_PLOTS,)
         if forks.can_fork():
             process = self._server(preload).fork()
         else:

@@ -146,6 +146,13 @@ class Loader(object):
         """The error and traceback that kept `name` from being defined, if any."""
         return self._failures.get(name)
 
+    def failed_statements(self):
+        # type: () -> list[tuple[str, int, Any]]
+        """The file, the line and the error of each."""
+        return [
+            (file, node.lineno, self._failed[node][0]) for file, node in self._entry if node in self._failed
+        ]
+
     def root_of(self, error, stack):
         # type: (Any, Any) -> tuple[Any, Any]
         """A missing name is explained by the statement that should have set it."""

@@ -16,6 +16,7 @@ from grader.workers.python.guest import libraries, lines, old_numpy, pytorch, se
 from grader.workers.python.guest.channel import Channel
 from grader.workers.python.guest.command import Command
 from grader.workers.python.guest.console import Console
+from grader.workers.python.guest.figures import Figures, absent_packages
 from grader.workers.python.guest.imports import Importer
 from grader.workers.python.guest.lending import HANDLE, Borrowed, Lender
 from grader.workers.python.guest.loader import Loader
@@ -47,6 +48,7 @@ class Session(object):
         self._is_loading = self._has_main = False
         self._asking = ""
         """The question whose reference has last been borrowed from."""
+        self._figures = None  # type: Any
         self._doubts = []  # type: list[dict[str, Any]]
 
     def serve(self):
@@ -88,9 +90,31 @@ class Session(object):
         pytorch.expect([text for chunks in program["modules"].values() for _, text in chunks])
         sys.argv = [program["entry"]]
         seeds.reseed(program["seed"], False)
+        if "figures" in program:
+            self._figures = Figures(
+                program["figures"], [name for name, _ in program["modules"][program["entry"]]]
+            )
         self._is_loading = True
         self.attempt(self._load if program["way"] not in _OF_PROGRAMS else dict, [])
         self._is_loading = False
+        if self._figures:
+            self._figures.end_loading()
+
+    def figures(self, _):
+        # type: (dict[str, Any]) -> None
+        self.attempt(self._figures.places, [])
+
+    def figure(self, request):
+        # type: (dict[str, Any]) -> None
+        self.attempt(self._figures.picture, [request["number"]])
+
+    def failures(self, _):
+        # type: (dict[str, Any]) -> None
+        failed = [
+            [file, line, _in_words(error)[:500]] for file, line, error in self.loader.failed_statements()
+        ]
+        absent = [["", 0, "%s is not installed." % name] for name in absent_packages(vars(self.module))]
+        self.attempt(list, [absent + failed[:1000]])
 
     def _load(self):
         # type: () -> None
@@ -141,6 +165,8 @@ class Session(object):
 
     def _announce(self, file, line):
         # type: (str, int) -> None
+        if self._is_loading and self._figures:
+            self._figures.step(file, line)
         if self._is_loading:
             self.stdout.size = min(self.stdout.size, 1)  # each step may print as much as a call
             self.stderr.size = 0

@@ -1,0 +1,1 @@
+"""What a person is shown in order to mark a question."""
