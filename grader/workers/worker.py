@@ -32,7 +32,7 @@ functions that do exist), memory and output. The last four end a request at once
 It may hold "doubts" too: errors that did not stop the call, but that might explain a wrong result.
 
 With "figures": {"most", "pixels"} in a load request, a runtime that `draws` keeps each figure that is drawn from
-then on, as a PNG of about that size at most. Of those past "most" it keeps only the places. Each of these has one reply:
+then on, as a PNG of about that size at most. Past "most" it keeps only their places. Each of these has one reply:
 
     ("figures", {})             [file, line] for each so far: the top-level statement that began it; ["", 0] for a call
     ("figure", {"number"})      that PNG in hexadecimal, counting from 0; None if it was not kept

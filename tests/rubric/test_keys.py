@@ -144,7 +144,7 @@ def q(x=1, y=1):
 
 def limit(value, statement):
     trial = spends_once(statement)
-    captured = Effect(value, mark, r"(?s)printed: .*\[", trial=trial)
+    captured = Effect(value, mark, r"(?s)printed: .*\[(?!Only)", trial=trial)
     return Effect(value, mark, FULL, trial=trial, elsewhere={"capture": captured})
 
 

@@ -10,7 +10,7 @@ from grader.files import digest
 from grader.languages.notebooks.prose import TextLine
 from grader.marks.findings import Attachment, Exhibit
 
-MOST = 24
+_MOST_FILES = 24
 """For one question."""
 _MOST_BYTES = 50 << 20
 _SIGNS = {
@@ -25,7 +25,8 @@ _PICTURE = re.compile(
     r"|<img\b[^<>]{0,300}?src=[\"'](?P<html>[^\"'<>]*)[\"'][^<>]{0,300}>"
     r"|\b(?:include_graphics|Image)\((?:filename ?= ?)?[\"'](?P<code>[^\"']{1,500})[\"']"
 )
-_MOST_IN_A_LINE = 100
+_MOST_REFERENCES = 100
+_TOO_MANY = f"There are more files than are shown: the limits are {_MOST_FILES} and {_MOST_BYTES >> 20} MB."
 
 
 def attach(exhibit: Exhibit, title: str, data: bytes | None) -> bool:
@@ -38,10 +39,8 @@ def attach(exhibit: Exhibit, title: str, data: bytes | None) -> bool:
     if any(each.file == name for each in exhibit.attachments):
         return True
     size = len(data) + sum(len(each.data or b"") for each in exhibit.attachments)
-    if len(exhibit.attachments) >= MOST or size > _MOST_BYTES:
-        exhibit.note(
-            f"There are more files than are shown: the limits are {MOST} and {_MOST_BYTES >> 20} MB."
-        )
+    if len(exhibit.attachments) >= _MOST_FILES or size > _MOST_BYTES:
+        exhibit.note(_TOO_MANY)
         return False
     exhibit.attachments.append(Attachment(name, title, data))
     return True
@@ -54,30 +53,41 @@ def from_base64(text: str | None) -> bytes | None:
         return None
 
 
-def attach_pictures(exhibit: Exhibit, line: TextLine, path: str, files: Mapping[str, bytes]) -> str:
-    """Takes those that a line of the document at `path` refers to. Gives its text with their titles in their place."""
+class Pictures:
+    """Attaches those that the lines of one document refer to."""
 
-    def take(found: re.Match[str]) -> str:
+    def __init__(self, exhibit: Exhibit, path: str, files: Mapping[str, bytes]) -> None:
+        self._exhibit = exhibit
+        self._path = path
+        self._files = files
+        self._count = 0
+
+    def taken_from(self, line: TextLine) -> str:
+        """Its text, with their titles in their place."""
+        return _PICTURE.sub(lambda found: self._replacement(found, line), line.text)
+
+    def _replacement(self, found: re.Match[str], line: TextLine) -> str:
+        self._count += 1
+        if self._count > _MOST_REFERENCES:  # each may name a large file, which would be read again
+            self._exhibit.note(_TOO_MANY)
+            return "[picture]"
         address = found[found.lastgroup or 0].strip()
         if address.startswith("data:"):
-            title = f"picture pasted in {line.cell.place or f'line {line.number}'}"
-            attach(exhibit, title, from_base64(address.partition(",")[2]))
+            title = f"picture pasted in {line.place}"
+            attach(self._exhibit, title, from_base64(address.partition(",")[2]))
             return f"[{title}]"
         name = unquote(address.removeprefix("attachment:"))
-        title = name[:200].encode(errors="replace").decode()
+        title = name[:200]
         if name in line.cell.attachments:
-            attach(exhibit, title, from_base64(line.cell.attachments[name]))
+            attach(self._exhibit, title, from_base64(line.cell.attachments[name]))
         elif address.startswith("attachment:"):
-            exhibit.note(
-                f"Not shown: the picture {title}. It is not attached, or the notebook was too large to keep it."
-            )
-        elif data := _file_at(name, path, files):
-            attach(exhibit, title, data)
+            reason = "It is not attached, or the notebook was too large to keep it."
+            self._exhibit.note(f"Not shown: the picture {title}. {reason}")
+        elif data := _file_at(name, self._path, self._files):
+            attach(self._exhibit, title, data)
         else:
-            exhibit.note(f"Not shown: the picture {title}, which is not in the submission.")
+            self._exhibit.note(f"Not shown: the picture {title}, which is not in the submission.")
         return found[0] if found["code"] else f"[picture: {title}]"
-
-    return _PICTURE.sub(take, line.text, count=_MOST_IN_A_LINE)
 
 
 def _file_at(address: str, document: str, files: Mapping[str, bytes]) -> bytes | None:

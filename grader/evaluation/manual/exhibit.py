@@ -3,7 +3,7 @@
 import itertools
 from collections.abc import Mapping, Sequence
 
-from grader.evaluation.manual.attachments import attach, attach_pictures, from_base64
+from grader.evaluation.manual.attachments import Pictures, attach, from_base64
 from grader.evaluation.manual.documents import Answer, find_answer, nearness
 from grader.evaluation.manual.drawing import draw_answer
 from grader.evaluation.work import Work
@@ -93,26 +93,23 @@ def _say_where(exhibit: Exhibit, answer: Answer, after: str) -> None:
         exhibit.note(f'"{after}" was not found, so all that was written in {answer.path} is shown.')
         return
     section = answer.section
-    exhibit.place = f"{answer.path}, from {_place(section.lines[0])}"
+    exhibit.place = f"{answer.path}, from {section.lines[0].place}"
     if section.following:
-        exhibit.place += f" until {_place(section.following)}"
+        exhibit.place += f" until {section.following.place}"
         title = section.following.text.strip("#*_<!-> \t")[:60]
         exhibit.place += f" ({title})" if title else ""
     if section.rivals:
         exhibit.note(f'"{after}" is there {section.rivals + 1} times, and the first was taken.')
 
 
-def _place(line: TextLine) -> str:
-    return line.cell.place or f"line {line.number}"
-
-
 def _writings(
     exhibit: Exhibit, lines: Sequence[TextLine], answer: Answer, files: Mapping[str, bytes]
 ) -> list[Writing]:
     """The prose and comments as one text, and then the code."""
+    pictures = Pictures(exhibit, answer.path, files)
     texts: dict[bool, list[str]] = {False: [], True: []}
     for (is_code, _), run in itertools.groupby(lines, key=lambda line: (line.sort is Sort.CODE, line.cell)):
-        text = "\n".join(attach_pictures(exhibit, line, answer.path, files) for line in run)
+        text = "\n".join(map(pictures.taken_from, run))
         if text.strip():
             texts[is_code].append(text.strip("\n").rstrip())
     writings = [Writing("\n\n".join(texts[False]), "prose")]

@@ -54,6 +54,10 @@ class TextLine:
     text: str
     """Of a comment, without its sign."""
 
+    @property
+    def place(self) -> str:
+        return self.cell.place or f"line {self.number}"
+
 
 def is_document(name: str) -> bool:
     suffix = _suffix(name)

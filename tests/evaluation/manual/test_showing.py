@@ -159,6 +159,15 @@ def test_check_and_a_kit_say_whether_it_was_found(marked, run_kit):
     assert "report.pdf" in zipped.out.partition("\n")[0] and "Found: hw.ipynb" in zipped.out
 
 
+def test_too_many_pictures_and_a_broken_notebook_are_named(course):
+    course.set("questions: {why: {points: 1, manual: true, show: answer}}", {"notes.txt": ""})
+    many = "".join(f"![](data:image/png;base64,{encoded(str(number))})" for number in range(300))
+    marks = course.marks("hw.ipynb", "why", many=notebook(prose(many, tags=["why"])), broken=b"{")
+    shown = marks["many"]["exhibit"]
+    assert len(shown["attachments"]) == 24 and "more files than are shown" in shown["notes"][0]
+    assert "hw.ipynb cannot be read: it is not valid JSON" in marks["broken"]["exhibit"]["notes"][0]
+
+
 def test_a_function_under_capture_draws_and_a_long_print_is_said_to_be_cut(course):
     course.set(
         "file: hw\nquestions: {draw: {points: 1, manual: true, capture: true, show: figures}}", {"hw.py": ""}
