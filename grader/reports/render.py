@@ -16,6 +16,8 @@ from grader.text import printable
 
 _MOST_TEXT = 12_000
 """Room for the longest call that feedback writes out."""
+_MOST_OF_AN_ANSWER = 40_000
+"""More than a finding keeps of one."""
 
 
 def render(template: str, **values: object) -> bytes:
@@ -52,8 +54,8 @@ def _as_text(value: object) -> object:
 
 
 def _whole(text: str) -> Markup:
-    """For a text that a person must read to its end, and whose length has been limited already."""
-    return Markup.escape(printable(text))
+    """For an answer, which a person must read to its end."""
+    return Markup.escape(printable(_clip(text, _MOST_OF_AN_ANSWER)))
 
 
 def _clip(text: str, length: int) -> str:
