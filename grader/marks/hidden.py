@@ -44,7 +44,9 @@ def failure_for_student(run: Run, question: Question) -> Failure | None:
     named = [error for error in errors if error in _ERRORS]
     if named:
         headline += f" ({named[-1]})"
-    return Failure(headline, trace=failure.trace[-1:], hints=[WITHHELD])
+    # The last detail then names the limit, in our own words. Those before it show the case.
+    details = failure.details[-1:] if run.verdict in ("timeout", "memory") else []
+    return Failure(headline, details=details, trace=failure.trace[-1:], hints=[WITHHELD])
 
 
 def way_for_student(run: Run) -> str:

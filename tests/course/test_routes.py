@@ -178,6 +178,13 @@ def test_the_marks_file_takes_a_group_or_the_whole_question(copied, rows, marks,
     assert student["needs_review"] == flagged
 
 
+def test_a_hidden_question_names_the_limit_that_was_reached(course):
+    rubric = "questions: {f: {points: 1, hidden: true, cases: 3, args: {x: {table: {a: 7770..7779}}}}}"
+    course.set(rubric, {"f.py": "def f(x): return len(x)"})
+    feedback = course.marks("f.py", "f", greedy="def f(x): return bytearray(10**10)")["greedy"]["feedback"]
+    assert "needed more than 1024 MB" in feedback and "777" not in feedback
+
+
 def test_gradescope(graded, tmp_path):
     """tests/gradescope builds the image. Here the bundle's own code runs in this Python."""
     ran = grader("gradescope", graded.rubric, "--out", tmp_path / "bundle.zip", "--jobs", 1)
