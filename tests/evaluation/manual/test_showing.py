@@ -5,6 +5,7 @@ import shutil
 
 import pytest
 
+from grader.workers.catalogue import find_interpreter
 from tests.evaluation.manual.documents import PDF, code, encoded, notebook, picture, prose
 from tests.support import Course, grader, read_students, write
 
@@ -166,6 +167,16 @@ def test_too_many_pictures_and_a_broken_notebook_are_named(course):
     shown = marks["many"]["exhibit"]
     assert len(shown["attachments"]) == 24 and "more files than are shown" in shown["notes"][0]
     assert "hw.ipynb cannot be read: it is not valid JSON" in marks["broken"]["exhibit"]["notes"][0]
+
+
+def test_python_2_survives_running_a_script_from_the_top(course):
+    if not find_interpreter("python2.7"):
+        pytest.skip("python2.7 is not installed")
+    course.set(
+        "runtimes: [python2.7]\nquestions: {q1: {points: 1, manual: true, show: figures}}", {"notes.txt": ""}
+    )
+    shown = course.marks("hw.py", "q1", old="# Q1\nprint 1 / 0")["old"]["exhibit"]
+    assert "ZeroDivisionError" in " ".join(shown["notes"])
 
 
 def test_a_function_under_capture_draws_and_a_long_print_is_said_to_be_cut(course):

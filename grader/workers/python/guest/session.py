@@ -48,6 +48,8 @@ class Session(object):
         self._is_loading = self._has_main = False
         self._asking = ""
         """The question whose reference has last been borrowed from."""
+        self._first_main = sys.modules["__main__"]
+        """Python 2 empties a module that nothing holds, and this one holds all of the worker's own."""
         self._figures = None  # type: Any
         self._doubts = []  # type: list[dict[str, Any]]
 
