@@ -99,9 +99,10 @@ class Answerer:
         for (position, case), other in zip(kept, self.solution.answers(moved, self._limits), strict=True):
             if isinstance(other, Fault) or not self._stays(other, case.expected, nudge):
                 answered[position] = Dropped.UNSTABLE
-            elif not case.sensitivity:
-                gaps = map(_largest_gap, case.expected, other, strict=True)
-                case.sensitivity = tuple(gap / nudge.size for gap in gaps)
+                continue
+            # The most in any direction, so that a jump too small to matter widens the tolerance by as much.
+            rates = [gap / nudge.size for gap in map(_largest_gap, case.expected, other, strict=True)]
+            case.sensitivity = tuple(map(max, rates, case.sensitivity or rates, strict=True))
 
     def _mark_boundaries(self, answered: list[Answered], nudge: Nudge) -> None:
         """An input that chance has put on a boundary is an edge case, as one that was put there on purpose is."""

@@ -49,9 +49,9 @@ class Nudge:
 
 _IN_DOUBLE = [Nudge(1e-10)]
 """Against the default tolerance, this rejects inputs that magnify rounding more than 10,000 times."""
-_IN_SINGLE = [Nudge(2e-6, allowed=1e-4), Nudge(2e-5, allowed=1e-3, seed=1)]
-"""These reject inputs that magnify it 50 times. The first finds small jumps. It is so near to rounding that it can
-miss a tie, which the second then finds."""
+_IN_SINGLE = [Nudge(2e-6, allowed=1e-4), Nudge(4e-6, allowed=2e-4, seed=1), Nudge(2e-5, allowed=1e-3, seed=2)]
+"""These reject inputs that magnify it 50 times. A small one finds small jumps, but is so near to rounding that it can
+miss a tie. Hence there are several."""
 _OF_TENSORS = [Nudge(each.size, each.allowed, moves_zeros=True, seed=each.seed) for each in _IN_SINGLE]
 """The gradient at a kink is 0, 1/2 or 1 as right code uses `relu`, `maximum` or `clamp`, so a zero is a tie too."""
 

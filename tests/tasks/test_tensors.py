@@ -51,6 +51,11 @@ questions:
       rectified(x.requires_grad_(), b).square().add(rectified(x, b)).sum().backward()
       x.grad
     returns: float[n]
+  faint:
+    points: 1
+    cases: 60
+    args: {x: "float[2] in 1..2"}
+    returns: float[2]
   noise:
     points: 1
     cases: 4
@@ -88,6 +93,9 @@ def slope(x):
 def rectified(x, b):
     return torch.relu(x + b)
 
+def faint(x):
+    return torch.stack([x[0], 6e-5 * (x[0] > x[1]) - 6e-5 * (x[1] > x[0] + 0.25)])
+
 def noise(n, width):
     return torch.rand(n) * width
 
@@ -116,6 +124,7 @@ RIGHT_ONES = {
     + "torch.set_default_dtype(torch.float64)",
     "clamps": RIGHT.replace("torch.relu(x + b)", "(x + b).clamp(min=0)"),
     "takes_maximum": RIGHT.replace("torch.relu(x + b)", "torch.maximum(x, -b) + b"),
+    "breaks_ties_otherwise": RIGHT.replace(" > x[", " >= x["),
     "other_draws": RIGHT.replace("torch.rand(n) *", "(1 - torch.rand(n)) *"),
     "seeds_itself": RIGHT.replace("return torch.rand(n)", "torch.manual_seed(0)\n    return torch.rand(n)"),
     "own_generator": RIGHT.replace("rand(n)", "rand(n, generator=torch.Generator('cuda').manual_seed(4))"),
