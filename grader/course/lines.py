@@ -5,6 +5,10 @@ import ast
 from grader.errors import RubricError
 from grader.files import decode
 from grader.judge.solutions import find_reference
+from grader.languages.matlab.language import MATLAB
+from grader.languages.matlab.lines import called, read_lines
+from grader.languages.matlab.names import COMMON
+from grader.languages.matlab.project import MFile
 from grader.languages.notebooks import chunks
 from grader.languages.python import definitions, scopes
 from grader.languages.python.language import PYTHON
@@ -21,6 +25,8 @@ def require_fair_lines(assignment: Assignment, question: Question) -> None:
             raise RubricError(
                 "these lines use none of the student's names, so any file would be right", "run"
             )
+    if runtime_class(runtime).language is MATLAB:
+        _require_unhidden(assignment, question.lines_for(runtime) or "", entry)
     if runtime_class(runtime).language is not PYTHON:
         return
     parsed = definitions.parse(list(chunks(entry, decode(assignment.reference[entry])).items()), {})
@@ -38,6 +44,15 @@ def require_fair_lines(assignment: Assignment, question: Question) -> None:
                 raise RubricError(
                     f"in these lines {name} is Python's own, and not the student's. {cure}", "run"
                 )
+
+
+def _require_unhidden(assignment: Assignment, lines: str, entry: str) -> None:
+    """A student who left such a function out would be answered for by MATLAB's own."""
+    own = {name.removesuffix(".m") for name in assignment.reference if name not in assignment.provided}
+    own |= MFile(entry, chunks(entry, decode(assignment.reference[entry]))).definitions.keys()
+    for name in sorted(own & COMMON & called(read_lines(lines))):
+        cure = "Give the function another name, or make it a plain question with no `run`"
+        raise RubricError(f"in these lines {name} is MATLAB's own, and not the student's. {cure}", "run")
 
 
 def _is_from_library(node: ast.stmt, assignment: Assignment) -> bool:

@@ -28,6 +28,8 @@ def banned_run(uses: Uses, bans: Sequence[str]) -> Run | None:
         for ban in bans:
             if _covers(ban, name):
                 what = _IN_WORDS.get(ban, ban.lstrip("."))
+                if name.startswith("comprehension::"):  # in R it is a function, such as sapply
+                    what = f"{name.partition('::')[2]} to loop"
                 failure = Failure(f"uses {what}, which is not allowed in this question", trace=[place])
                 return Run("error", failure=failure, behaviour=f"ban {ban}", banned=True)
     return None

@@ -72,7 +72,9 @@ def choose_single(
             named = [script for script in apart if script.stem == function]
             choices[function] = _best(named, _named(function, None), [function], function)
         taken = {script.path for script in apart}
-        candidates = [s for s in scripts if s.path not in taken and (s.defines(functions) or not apart)]
+        undefined = [name for name in functions if not any(s.defines([name]) for s in scripts)]
+        left = [script for script in scripts if script.path not in taken]
+        candidates = [s for s in left if s.defines(functions) or not apart or s.sets_any(undefined)]
         if candidates:
             choices[module] = _best(candidates, _named(module, fitting), functions, module)
     return choices

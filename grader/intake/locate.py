@@ -134,6 +134,11 @@ def _entry(module: str, choice: Choice, may_keep_name: bool) -> str:
     stem = choice.script.stem
     if choice.script.name == PACKAGE_FILE and stem != "__init__":
         return f"{module}/{PACKAGE_FILE}"
+    around = posixpath.basename(choice.script.folder[:-1])
+    if (
+        around.startswith("@") and choice.script.suffix == ".m"
+    ):  # MATLAB's methods work only in their class's folder
+        return f"{around}/{stem}.m"
     usable = re.fullmatch(r"[A-Za-z]\w{0,62}", stem, re.ASCII) and stem not in _LIBRARIES
     return (stem if may_keep_name and usable and "/" not in module else module) + choice.script.suffix
 

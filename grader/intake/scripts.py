@@ -53,6 +53,12 @@ class CodeFile:
     def defines(self, functions: Collection[str]) -> int:
         return len(self.defined[self.language].intersection(functions))
 
+    def sets_any(self, variables: Collection[str]) -> bool:
+        """Whether one of them seems to be assigned to, alone or as one of several results."""
+        names = b"|".join(re.escape(name.encode()) for name in variables)
+        assignment = rb"(?<![\w.])(?:%b)\b(?:[\w ,~]{0,200}[\])])?[ \t]{0,20}(?:=(?!=)|<-)" % names
+        return bool(variables and re.search(assignment, self.data))
+
 
 def find_scripts(
     files: Mapping[str, bytes], suffixes: Sequence[str], functions: Collection[str]

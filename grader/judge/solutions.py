@@ -55,6 +55,7 @@ def reference_stems(question: Question) -> list[str]:
     """The paths, without an extension, at which its solution may lie in the reference's folder."""
     alone = [question.function] if question.calls_function else []
     stems = [question.module, *alone, f"{question.module}/__init__"]
+    stems.append(f"@{question.module}/{question.module}")  # a MATLAB class
     return [*stems, f"src/{question.module}", f"src/{question.module}/__init__"]
 
 

@@ -93,6 +93,12 @@ class Language(ABC):
                 free.append(token)
         return Names(list(dict.fromkeys(free)), assigned, members)
 
+    def error_among(self, wanted: Sequence[str], types: Sequence[str]) -> str | None:
+        """Which of the errors that a rubric names is met by one of these `types`. With none, any is."""
+        if not types or ":" in wanted[0]:  # only MATLAB has identifiers, such as Stack:empty
+            return wanted[0]
+        return next((name for name in types if name in wanted), None)
+
     def cell(self, code: str) -> str:
         """A notebook's cell as plain code, line for line."""
         return code

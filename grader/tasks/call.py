@@ -64,6 +64,7 @@ class Call(Task):
             salt=salt,
             echo=bool(self.question.unchanged),
             lines=self.lines,
+            may_raise=bool(self.question.raises),
             reply_bytes=_REPLY_BYTES + 4 * len(packed) + sum(map(_room_for_answer, cases)),
         )
 

@@ -81,7 +81,7 @@ class LinesOnFiles(CallOnFiles, Lines):
 
     @classmethod
     def loading(cls, usual: Loading) -> Loading:
-        return dataclasses.replace(usual, way=Way.PAST_FAILURES)
+        return dataclasses.replace(usual, way=Way.PAST_FAILURES, for_variables=True)
 
     def program(self, program: Program) -> Program:
         return dataclasses.replace(program, loading=Loading(), variables={})

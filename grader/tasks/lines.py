@@ -14,13 +14,15 @@ from grader.workers.runtime import Fault, Runtime
 _UNNAMED = "result"
 _ADVICE = {
     r"'NoneType' object|non-iterable NoneType": "Something before it returned nothing. Is a return missing?",
-    r"has no attribute|attempt to apply non-function|no applicable method|unknown method or property": (
+    r"has no attribute|attempt to apply non-function|no applicable method|(unknown|no such) method or property": (
         "Your object must have the method or attribute that this line uses. Check its spelling."
     ),
     r"unexpected keyword|positional argument|takes no arguments|multiple values|unused argument|too many inputs": (
         "Your function or method must take the arguments that this line gives it."
     ),
-    r"values to unpack|cannot unpack|too many outputs": "It must return as many values as this line takes.",
+    r"values to unpack|cannot unpack|too many outputs|undefined in return list": (
+        "It must return as many values as this line takes."
+    ),
     r"object is not callable": "This line calls something of yours that is not a function or a method.",
 }
 
@@ -48,12 +50,13 @@ class Lines(Call):
 
     @property
     def lines(self) -> dict[str, Any] | None:
-        return {
+        lines = {
             "code": self.text,
             "parameters": self.order,
             "names": self.names(self.question, self.runtime),
             "outputs": _variables(self.question, _read(self.question, self.runtime)),
         }
+        return self.runtime.pack_lines(lines)
 
     def code(self, arguments: dict[str, str]) -> str:
         assignments = [

@@ -134,9 +134,10 @@ class Task(ABC):
         if case.expected and not is_raised(case.expected):
             return None
         wanted = [case.expected[0].error] if case.expected else self.question.raises
-        if not fault.errors:  # in this language one error is as good as another
-            return None if "decline" in fault.message.lower() else Raised(wanted[0])
-        return next((Raised(error) for error in fault.errors if error in wanted), None)
+        error = self.language.error_among(wanted, fault.errors)
+        # Only the reference declines, and not with an error that the rubric names.
+        declines = not case.expected and error not in fault.errors and "decline" in fault.message.lower()
+        return Raised(error) if error and not declines else None
 
     def explain(self, fault: Fault) -> Fault:
         """Adds what the task knows about an error."""

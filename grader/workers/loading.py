@@ -30,6 +30,8 @@ class Loading:
     """Names keep the values that they had after this statement. One that had none yet takes its first."""
     order: tuple[str, ...] = ()
     """Only these chunks, in this order. By default all, from the top."""
+    for_variables: bool = False
+    """The script's variables are wanted, and not only its `functions`, so no statement may be left out."""
 
     def arranged(self, chunks: dict[str, str]) -> dict[str, str]:
         return {name: chunks[name] for name in self.order} if self.order else chunks

@@ -182,6 +182,10 @@ class Runtime(ABC):
         """The `calls` of a call request, as one wire value. Packed once for the whole class."""
         return encode([list(arguments) for arguments in calls])
 
+    def pack_lines(self, lines: dict[str, Any]) -> dict[str, Any]:
+        """The `lines` of a call request, for a worker that cannot run them as they are written."""
+        return lines
+
     def encode(self, value: Any) -> bytes:
         """Any other value that is sent to a worker."""
         return encode(value)

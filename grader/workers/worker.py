@@ -7,7 +7,7 @@ Every message is a frame of `values.wire`. The worker first sends "confined". Th
     ("lend", {"operation", "target", "member", "arguments", "named"})
                                                 one reply, from a reference; see `python/guest/lending.py`
     ("survey", {..., "function"})               one reply, with the fields of `Survey`; places are (file, line)
-    ("call", {"function", "outputs", "seeds", "salt", "echo", "lines", "command", "calls"})
+    ("call", {"function", "outputs", "seeds", "salt", "echo", "lines", "command", "may_raise", "calls"})
                                                 a reply for each list of arguments in `calls`
 
 With "lines" in a call request, these are run in place of a function, among the program's names: {"code",
@@ -87,6 +87,8 @@ class Calls:
     echo: bool = False
     lines: dict[str, Any] | None = None
     command: Sequence[str] | None = None
+    may_raise: bool = False
+    """An error is the right answer to some of the question's inputs."""
     reply_bytes: int = _SMALL_REPLIES
     """The most that the replies may hold, all together."""
 
@@ -205,6 +207,7 @@ class Worker:
             "echo": calls.echo,
             "lines": calls.lines,
             "command": list(calls.command) if calls.command else None,
+            "may_raise": calls.may_raise,
             "calls": wire.Encoded(calls.packed),
         }
         return self._exchange(wire.encode(("call", body)), calls.count, calls.reply_bytes, calls.function)

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from grader.languages.matlab.outline import overlay
+from grader.languages.matlab.overlay import overlay
 from grader.suite.instructor.local import LocalModules
 from tests.support import ROOT, files_in, grade, grader, write
 from tests.workers.octave.interpreters import INTERPRETERS

@@ -32,7 +32,7 @@ OTHERS = {
 def test_only_outside_names_that_a_function_reaches_are_listed(reader):
     program = reader.program(TEXT, OTHERS, provided=["given.m"])
     names = {name for name, _ in reader.runtime.names_used(program, "f")}
-    assert names == {"arrayfun", "poslin", "feval", "inv", "mldivide", "hardlim"}
+    assert names == {"arrayfun", "comprehension::arrayfun", "poslin", "feval", "inv", "mldivide", "hardlim"}
     toolboxes = {
         (name, place.file, place.line) for name, place in reader.runtime.toolboxes_used(program, "f")
     }

@@ -3,17 +3,21 @@
 import re
 from collections.abc import Sequence
 
-from grader.languages.language import Language, Syntax, words
-from grader.languages.matlab import lexer, outline
+from grader.languages.language import Language, Names, Syntax, words
+from grader.languages.matlab import lexer
+from grader.languages.matlab.lines import names_in
 from grader.languages.matlab.notation import MatlabNotation
+from grader.languages.matlab.overlay import overlay
 from grader.values.notation import Dialect
 
 
 class Matlab(Language):
     name = "matlab"
     suffix = ".m"
+    command = "octave"
     definition = re.compile(
         rb"(?:function[ \t\[](?:[\w \t,~\[\]]{0,200}=)?[ \t]{0,20}"
+        rb"|classdef[ \t]{0,20}(?:\([^()\n]{0,200}\))?[ \t]{0,20}"
         rb"|(?<![\w.])(?=\w{1,63}[ \t]{0,20}=[ \t]{0,20}@))(\w+)"
     )
     dialect = Dialect(first_index=1, loose=True)
@@ -58,8 +62,16 @@ class Matlab(Language):
         unwritten = "    error('This function has not been written yet.');\n"
         return f"function {results}{function}({', '.join(arguments)})\n{comment}{unwritten}end\n"
 
+    def error_among(self, wanted: Sequence[str], types: Sequence[str]) -> str | None:
+        """An identifier, such as Stack:empty, must be the same. Any other name stands for any error."""
+        fitting = [name for name in wanted if name in types] + [name for name in wanted if ":" not in name]
+        return fitting[0] if types and fitting else None
+
+    def names_in(self, lines: str) -> Names:
+        return names_in(lines)
+
     def overlay(self, base: str, changes: str) -> str:
-        return outline.overlay(base, changes)
+        return overlay(base, changes)
 
 
 MATLAB = Matlab()

@@ -4,7 +4,11 @@ import re
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+SECTIONS = {"properties", "methods", "events", "enumeration"}
+"""These are keywords only directly inside a `classdef`."""
 OPENERS = {"function", "if", "for", "parfor", "while", "switch", "try", "spmd", "unwind_protect", "arguments"}
+OPENERS |= {"classdef", *SECTIONS}
+_DECLARING = {"arguments", "properties", "events", "enumeration"}
 CLOSERS = {"end", "end_try_catch", "end_unwind_protect", *(f"end{word}" for word in OPENERS)}
 _HEADERS = {"if", "elseif", "for", "parfor", "while", "switch", "case", "catch", "function"}
 _ALONE = CLOSERS | {"else", "otherwise", "try", "unwind_protect", "unwind_protect_cleanup", "do"}
@@ -52,8 +56,10 @@ class Statement:
     silent: bool = False
     """It ends in a semicolon."""
     declares: bool = False
-    """It lies in an `arguments` block."""
+    """It lies in an `arguments` block, or in a section of a class other than its methods."""
     fault: tuple[int, str] | None = None
+    number: int = 0
+    """How many come before it in its text."""
 
     @property
     def keyword(self) -> str:
@@ -96,6 +102,8 @@ class _Lexer:
         self.brackets: list[tuple[Token, bool]] = []
         """Each open bracket, and whether it holds an anonymous function's parameters."""
         self.declaring = False
+        self.blocks: list[str] = []
+        """The keyword of each block that is open."""
         code = _COMMENT_LINE.sub("", text)
         self.renamed = set(re.findall(_FREE_IN_MATLAB + r"[ \t]*=(?!=)", code))
 
@@ -136,13 +144,17 @@ class _Lexer:
             self._add("field", text)
         elif text in self.renamed:
             self._add("name", text + "_")
-        elif not self.brackets and (text in _KEYWORDS or self._starts_declarations(text)):
+        elif not self.brackets and (text in _KEYWORDS or self._starts_block(text)):
             self._finish()
-            self.declaring |= text == "arguments"
+            self.declaring |= text in _DECLARING
             self._add("keyword", text)
+            if text in OPENERS:
+                self.blocks.append(text)
+            elif text in CLOSERS and self.blocks:
+                self.blocks.pop()
             if text in _ALONE:
                 self._finish()
-            self.declaring = text == "arguments"
+            self.declaring = text in _DECLARING
         else:
             self._add("name", text)
             first = len(self.current.tokens) == 1 and not self.declaring
@@ -150,12 +162,12 @@ class _Lexer:
                 self.at, self.spaced = words.end(), True
                 self._add("words", words[1].rstrip())
 
-    def _starts_declarations(self, text: str) -> bool:
-        return (
-            text == "arguments"
-            and not self.current.tokens
-            and bool(_ARGUMENTS_LINE.match(self.text, self.at))
-        )
+    def _starts_block(self, text: str) -> bool:
+        if self.current.tokens:
+            return False
+        if text in SECTIONS:
+            return self.blocks[-1:] == ["classdef"]
+        return text == "arguments" and bool(_ARGUMENTS_LINE.match(self.text, self.at))
 
     def _transposes(self) -> bool:
         tokens = self.current.tokens
@@ -210,5 +222,6 @@ class _Lexer:
             self.brackets.clear()
         if self.current.tokens:
             self.current.silent, self.current.declares = silent, self.declaring
+            self.current.number = len(self.done)
             self.done.append(self.current)
             self.current = Statement()

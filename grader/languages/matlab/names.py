@@ -19,6 +19,46 @@ zlabel zlim zoom zticks
 """)
 """These do nothing in a worker, which has no screen and nobody at it."""
 
+CONSTANTS = _words("containers eps false Inf inf NaN nan pi true")
+COMMON = _words("""
+abs accumarray acos all any arrayfun asin atan atan2 blkdiag bsxfun cat ceil cell cell2mat cell2struct cellfun
+cellstr char chol circshift class complex cond conj contains conv corrcoef cos cosh cov cross csvread cummax
+cummin cumprod cumsum deal det diag diff disp dlmread dot double eig endsWith error evalc exp expm eye fclose
+feval fft fgetl fieldnames fileread find fix flip fliplr flipud floor fopen fprintf full func2str getfield
+horzcat ifft imag importdata ind2sub int32 int64 int8 interp1 intersect inv isa iscell ischar iscolumn isempty
+isequal isfield isfinite isinf isKey islogical ismember isnan isnumeric isobject isprop isreal isrow isscalar
+issorted isstruct isvector keys kron length linspace load log log10 log1p log2 logical logspace lower mat2cell
+mat2str max mean median meshgrid min mod mode nchoosek ndgrid ndims nnz norm num2cell num2str numel ones
+orderfields permute pinv polyfit polyval prod qr rand randi randn randperm rank readmatrix real regexp
+regexprep rem repelem repmat reshape rmfield rng round setdiff setfield sign sin single sinh size sort sortrows
+sparse sprintf sqrt squeeze startsWith std str2double str2func strcat strcmp strcmpi strfind string strjoin
+strrep strsplit strtrim struct struct2cell structfun sub2ind sum svd tan tanh trace transpose tril triu uint8
+union unique upper values var vecnorm vertcat xor zeros
+""")
+"""What a rubric's lines may call without its being taken for the student's."""
+
+OPERATOR_METHODS = {
+    "+": "plus uplus",
+    "-": "minus uminus",
+    "*": "mtimes",
+    ".*": "times",
+    "/": "mrdivide",
+    "./": "rdivide",
+    "\\": "mldivide",
+    "^": "mpower",
+    ".^": "power",
+    "==": "eq",
+    "~=": "ne",
+    "<": "lt",
+    ">": "gt",
+    "<=": "le",
+    ">=": "ge",
+    "'": "ctranspose",
+    ".'": "transpose",
+    "[": "horzcat vertcat",
+    "(": "subsref subsasgn",
+}
+
 _WAITS = "the function gets everything that it needs as arguments"
 _ALONE = "while it is graded, code may start no other program"
 REFUSED = {
@@ -36,7 +76,7 @@ groupcounts groupsummary histcounts import isapprox isbetween ismissing isoutlie
 mape matches matlab memoize missing namedargs2cell normalize numunique pad paddata pageinv pagemldivide
 pagenorm pagesvd RandStream readcell readlines readmatrix readtable replace resize reverse rmmissing rmse
 smoothdata split splitapply splitlines strings strip struct2table table table2array tensorprod timetable
-topkrows trimdata writematrix writetable
+topkrows trimdata writematrix writetable addprop copy isvalid notify writecell writelines xlsread
 """)
 """Adds to Octave's own list of what it lacks, which stops at older releases."""
 

@@ -1,13 +1,18 @@
 """Which steps of a script's body can make a difference to one function."""
 
+import functools
 from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
 
+from grader.languages.matlab.lines import names_read
+from grader.languages.matlab.names import COMMON, GRAPHICS, TOOLBOX_OF
 from grader.languages.matlab.outline import Routine, assigned
 from grader.languages.matlab.project import Block, Project
 from grader.languages.matlab.usage import calls
 
-_SET_ANYTHING = {"load", "eval", "evalc", "evalin", "assignin"}
+_ONLY_LOOK = (COMMON | GRAPHICS | {*TOOLBOX_OF, "display", "summary", "head", "writetable"}) - {"fgetl"}
+SET_ANYTHING = {"load", "eval", "evalc", "evalin", "assignin"}
+_SETTINGS = {"clear", "clearvars", "rng"}
 _READ_ANYTHING = {"evalin", "getappdata"}
 
 
@@ -37,6 +42,9 @@ class Needs:
             self._need_callers(self._script_setters.pop(function, []))
         while self._pending:
             self._visit(self._pending.pop())
+        if is_variable(project, function):
+            last = max((self._numbers.get(block, 0) for block in self.reached), default=0)
+            self._add([step for step in self._all_steps[:last] if step.code.mentions & _SETTINGS])
 
     @property
     def steps(self) -> list[Block]:
@@ -46,9 +54,9 @@ class Needs:
         self._setters: dict[str, deque[int]] = defaultdict(deque)
         self._loaders: deque[int] = deque()
         for number, step in enumerate(self._all_steps):
-            for name in set(_targets(step.code)):
+            for name in changed_by(step.code):
                 self._setters[name].append(number)
-            if step.code.mentions & _SET_ANYTHING:
+            if step.code.mentions & SET_ANYTHING:
                 self._loaders.append(number)
         self._callers: dict[Block, list[Block]] = defaultdict(list)
         self._global_setters: dict[str, list[Block]] = defaultdict(list)
@@ -69,6 +77,8 @@ class Needs:
     def _callees(self, block: Block) -> Iterator[Block]:
         for name in {name for name, _ in calls(block.code)}.difference(self._skipped):
             yield from self._project.resolve(name, block.file)
+        if block in block.file.bodies and block.file.kind == "classdef":
+            yield from block.file.methods
 
     def _add(self, blocks: Sequence[Block]) -> None:
         for block in blocks:
@@ -117,7 +127,40 @@ class Needs:
 
 def is_function(project: Project, name: str) -> bool:
     file = project.file_called(name)
-    return name in project.entry.definitions or (file is not None and file.kind == "function")
+    return name in project.entry.definitions or (file is not None and file.kind != "script")
+
+
+def is_variable(project: Project, name: str) -> bool:
+    """Whether the script gives the name a value, other than by `name = @...`."""
+    return not is_function(project, name) and bool(setters(project, name)) and not handles(project)[name]
+
+
+def setters(project: Project, name: str) -> list[Block]:
+    """The steps that give a variable a value, or change it."""
+    return [step for step in project.entry.steps if name in changed_by(step.code)]
+
+
+@functools.lru_cache(maxsize=4096)
+def changed_by(code: Routine) -> set[str]:
+    """With the object in `stack.push(1)` and in `push(stack, 1)`, and the file in `fgetl(file)`."""
+    changed = set(_targets(code))
+    for statement in code.statements:
+        first, *rest = statement.tokens[:4]
+        if first.kind != "name" or len(rest) < 2 or any(assigned(statement, anonymous_parameters=False)):
+            continue
+        if rest[0].text == ".":
+            changed.add(first.text)
+        elif rest[0].text == "(" and rest[1].kind == "name" and rest[-1].text in (",", ")"):
+            changed.update([] if first.text in _ONLY_LOOK else [rest[1].text])
+    return changed
+
+
+def read_by(step: Routine) -> set[str]:
+    """With what it changes only in part, or only perhaps."""
+    read = {name for statement in step.statements for name in names_read(statement)}
+    first, *rest = step.statements[0].tokens
+    replaces = first.text == "[" or [token.text for token in rest[:1]] == ["="]
+    return read if replaces else read | changed_by(step)
 
 
 def handles(project: Project) -> dict[str, list[Block]]:

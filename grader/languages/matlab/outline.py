@@ -50,6 +50,19 @@ class Outline:
     kind: str
     """script, function or classdef."""
 
+    @property
+    def class_name(self) -> str:
+        tokens = self.body.statements[0].tokens if self.kind == "classdef" else []
+        texts = [token.text for token in tokens]
+        header = tokens[: texts.index("<")] if "<" in texts else tokens
+        return next((token.text[:63] for token in reversed(header) if token.kind == "name"), "")
+
+    @functools.cached_property
+    def methods(self) -> list[Routine]:
+        """A function after the end of the class is a local one."""
+        end = self.body.statements[-1].number if self.kind == "classdef" else 0
+        return [function for function in self.functions if function.statements[0].number < end]
+
     @functools.cached_property
     def definitions(self) -> dict[str, Routine]:
         # An `end` in the wrong place nests functions that were meant to stand alone, so those count too.
@@ -89,9 +102,10 @@ def outline(text: str) -> Outline:
             )
         else:
             body += statements[stop:following]
-    return Outline(
-        Routine("", body), functions, nested, first if first in ("function", "classdef") else "script"
-    )
+    kind = first if first in ("function", "classdef") else "script"
+    is_unended = kind == "classdef" and not is_balanced(statements)
+    mistake = (statements[0].line, "this class has an end too few or too many") if is_unended else None
+    return Outline(Routine("", body, fault=mistake), functions, nested, kind)
 
 
 def _match_ends(statements: Sequence[Statement]) -> tuple[dict[int, int], set[int]]:
@@ -99,7 +113,8 @@ def _match_ends(statements: Sequence[Statement]) -> tuple[dict[int, int], set[in
     ends, strays = {}, set()
     blocks: list[int] = []
     for at, statement in enumerate(statements):
-        if statement.keyword == "function" and blocks and statements[blocks[-1]].keyword != "function":
+        around = statements[blocks[-1]].keyword if blocks else "function"
+        if statement.keyword == "function" and around not in ("function", "methods"):
             blocks.clear()  # no function starts inside a loop, so what came before is unfinished
         if statement.keyword in OPENERS:
             blocks.append(at)
@@ -113,7 +128,14 @@ def _match_ends(statements: Sequence[Statement]) -> tuple[dict[int, int], set[in
 def function_name(header: Sequence[Token]) -> str:
     texts = [token.text for token in header]
     before = header[: texts.index("(")] if "(" in texts else header
-    return next((token.text[:63] for token in reversed(before) if token.kind == "name"), "")
+    for at in reversed(range(len(before))):
+        if before[at].kind == "name":  # with what follows it in `get.count`
+            return "".join(token.text for token in before[at : at + 3] if _is_in_name(token))[:63]
+    return ""
+
+
+def _is_in_name(token: Token) -> bool:
+    return token.kind in ("name", "field") or token.text == "."
 
 
 def parameters(function: Routine) -> list[str]:
@@ -141,21 +163,9 @@ def assigned(statement: Statement, anonymous_parameters: bool = True) -> Iterato
             targets.append(token.text)
         elif token.text == "=" and depth <= level:
             yield from targets
+            if level:  # what follows may hold `Name=value` at the same depth
+                return
             targets = []
-
-
-def overlay(base: str, changes: str) -> str:
-    """Each function of `changes` takes the place of its namesake in `base`, or is added."""
-    old, new = function_texts(base), function_texts(changes)
-    lines = base.split("\n")
-    body = [
-        lines[line - 1] for line in sorted({n for each in outline(base).body.statements for n in _span(each)})
-    ]
-    return "\n".join([*body, *(old | new).values()]) + "\n"
-
-
-def _span(statement: Statement) -> range:
-    return range(statement.line, statement.tokens[-1].line + 1)
 
 
 def function_texts(text: str) -> dict[str, str]:
@@ -164,3 +174,22 @@ def function_texts(text: str) -> dict[str, str]:
         function.name: "\n".join([*(lines[n - 1] for n in function.lines), *["end"] * (not function.closed)])
         for function in outline(text).functions
     }
+
+
+def is_balanced(statements: Sequence[Statement]) -> bool:
+    """Whether there are as many ends as blocks."""
+    keywords = [statement.keyword for statement in statements]
+    return sum(word in OPENERS for word in keywords) == sum(word in CLOSERS for word in keywords)
+
+
+def outermost(statements: Sequence[Statement]) -> Iterator[Sequence[Statement]]:
+    """Each statement that no block holds, with all that it holds itself."""
+    start = depth = 0
+    for at, statement in enumerate(statements):
+        if statement.keyword in OPENERS or statement.keyword == "do":
+            depth += 1
+        elif statement.keyword in CLOSERS or statement.keyword == "until":
+            depth = max(0, depth - 1)
+        if depth == 0 or at == len(statements) - 1:
+            yield statements[start : at + 1]
+            start = at + 1

@@ -1,12 +1,11 @@
 """A program's MATLAB files, and which code a name stands for in each."""
 
 import functools
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
-from grader.languages.matlab.lexer import CLOSERS, OPENERS, Statement
-from grader.languages.matlab.outline import Routine, outline, parameters
+from grader.languages.matlab.outline import Routine, outermost, outline, parameters
 from grader.marks.findings import Place
 
 
@@ -45,6 +44,32 @@ class MFile:
         is_plain = name in chunks and not name.lower().endswith(".mlx")
         self.kind = self._outlines[name].kind if is_plain else "script"
         """script, function or classdef."""
+        if self.kind == "classdef":  # its file may have been renamed on the way here
+            self.stem = self._outlines[name].class_name or self.stem
+
+    @property
+    def class_folder(self) -> str:
+        """The class whose @folder it lies in, if any."""
+        folders = PurePosixPath(self.name).parent.parts
+        return next((folder[1:] for folder in folders[-2:] if folder.startswith("@")), "")
+
+    @property
+    def class_name(self) -> str:
+        """The class that it is part of, if any."""
+        return self.stem if self.kind == "classdef" else self.class_folder
+
+    @property
+    def is_method(self) -> bool:
+        """It holds one method of a class, or a private function of its methods."""
+        return self.class_name not in ("", self.stem)
+
+    @functools.cached_property
+    def methods(self) -> list[Block]:
+        """With the constructor."""
+        if self.kind != "classdef":
+            return self.functions[:1] if self.class_folder else []
+        inside = set(self._outlines[self.name].methods)
+        return [block for block in self.functions if block.code in inside]
 
     @property
     def packages(self) -> list[str]:
@@ -54,7 +79,8 @@ class MFile:
     @property
     def public_name(self) -> str:
         """What other files call it by."""
-        return ".".join([*(folder[1:] for folder in self.packages), self.stem])
+        own = f"@{self.class_name}/{self.stem}" if self.is_method else self.stem
+        return ".".join([*(folder[1:] for folder in self.packages), own])
 
     def position(self, place: Place) -> tuple[int, int]:
         return self._numbers.get(place.file, -1), place.line
@@ -73,9 +99,12 @@ class MFile:
 
     @functools.cached_property
     def definitions(self) -> dict[str, Block]:
-        """The definition that holds for each name."""
+        """The definition that holds for each name. A method is none, since its object chooses it."""
         found: dict[str, Block] = {}
+        methods = set(self.methods)
         for block in self.functions:
+            if block in methods:
+                continue
             if block.code.name and (block.code.name not in found or self.is_in_time(block)):
                 found[block.code.name] = block
         # An `end` in the wrong place nests functions that were meant to stand alone, so those count too.
@@ -99,38 +128,27 @@ class MFile:
     @property
     def public(self) -> list[Block]:
         """What runs when another file uses its name."""
-        return self.functions[:1] if self.kind == "function" else self.bodies
+        constructors = [block for block in self.methods if block.code.name == self.stem]
+        return self.functions[:1] if self.kind == "function" else [*self.bodies, *constructors]
 
     @property
     def has_main(self) -> bool:
         """It starts with a function without arguments, which is run as a script's body would be."""
-        return self.kind == "function" and not parameters(self.functions[0].code)
+        return self.kind == "function" and not self.class_folder and not parameters(self.functions[0].code)
 
     @functools.cached_property
     def steps(self) -> list[Block]:
         """The outermost statements that running it would go through."""
-        runs = [(body.chunk, body.code.statements) for body in self.bodies]
+        runs = [(body.chunk, body.code.statements) for body in self.bodies if self.kind != "classdef"]
         if self.has_main:
             main = self.functions[0]
             runs.insert(0, (main.chunk, main.code.statements[1 : -1 if main.code.closed else None]))
         return [
             Block(self, chunk, Routine("", step))
             for chunk, statements in runs
-            for step in _outermost(statements)
+            for step in outermost(statements)
             if step[0].keyword != "function"
         ]
-
-
-def _outermost(statements: Sequence[Statement]) -> Iterator[Sequence[Statement]]:
-    start = depth = 0
-    for at, statement in enumerate(statements):
-        if statement.keyword in OPENERS or statement.keyword == "do":
-            depth += 1
-        elif statement.keyword in CLOSERS or statement.keyword == "until":
-            depth = max(0, depth - 1)
-        if depth == 0 or at == len(statements) - 1:
-            yield statements[start : at + 1]
-            start = at + 1
 
 
 class Project:
@@ -142,7 +160,15 @@ class Project:
         self.files = [*on_path, *spare]
         self.spare = set(spare)
         self._by_name = {file.public_name: file for file in reversed(self.files)}
-        self._by_name[self.entry.stem] = self.entry
+        if not self.entry.is_method:
+            self._by_name[self.entry.stem] = self.entry
+        self.methods: dict[str, list[Block]] = {}
+        """Of every class, by the member that reaches them: `get.count` is under count."""
+        for file in self.files:
+            for block in file.methods:
+                member = file.stem if file.is_method else block.code.name.rpartition(".")[2]
+                if member != file.class_name:
+                    self.methods.setdefault(member, []).append(block)
 
     def file_called(self, name: str) -> MFile | None:
         return self._by_name.get(name)
@@ -152,6 +178,4 @@ class Project:
         if name in caller.definitions:
             return [caller.definitions[name]]
         file = self.file_called(name)
-        if file is None:
-            return []
-        return [*file.bodies, *file.functions] if file.kind == "classdef" else file.public
+        return file.public if file else []

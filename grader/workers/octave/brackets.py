@@ -39,6 +39,10 @@ class Draft:
         """Make an expression, if it is ever reached, report a feature that Octave lacks."""
         self.texts[first : last + 1] = [f"grader_gap({quote(feature)})", *[""] * (last - first)]
 
+    def joined(self, first: int, last: int) -> str:
+        """The text of these tokens, on one line."""
+        return "".join(" " * self.tokens[at].spaced + self.texts[at] for at in range(first, last + 1)).strip()
+
     def split(self, part: Part, separators: Sequence[str]) -> list[Part]:
         pieces: list[Part] = [[]]
         for at in part:

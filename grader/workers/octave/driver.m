@@ -15,6 +15,10 @@ function grader_serve()
     request = grader_receive();
     if strcmp(request{1}, 'load')
       grader_load(request{2});
+    elseif strcmp(request{1}, 'lend')
+      grader_lend(request{2});
+    elseif ~isempty(request{2}.command)
+      grader_command(request{2});
     else
       grader_call(request{2});
     end
@@ -35,6 +39,8 @@ function grader_load(request)
   plan.home = [pwd(), '/'];
   plan.origins = reshape([{}, plan.origins{:}], 5, []);
   grader_plan(plan);
+  grader_progress(struct('failures', {cell(size(plan.steps))}, 'live', struct(), 'globals', {{}}, ...
+                         'cleared', struct(), 'handles', struct(), 'spoiled', struct(), 'lost', []));
   addpath(cellfun(@(folder) [plan.home, folder], plan.folders, 'UniformOutput', false){:});
   for spare = plan.spare
     if ~exist(spare{1}{1})
@@ -74,24 +80,47 @@ function [handle, outputs] = grader_parsed(name)
   end
 end
 
-function grader_call(request)
-  name = request.function;
+function [target, outputs] = grader_target(name)
+  % The function that is asked for. If there is none, the request has been answered with the reason.
   plan = grader_plan();
   known = [plan.locals, plan.globals];
+  target = [];
   outputs = -1;
-  if ~isempty(plan.steps) && isfield(grader_progress().handles, name)
+  if isfield(grader_progress().handles, name)
     target = grader_progress().handles.(name);
   elseif any(strcmp(name, known))
     try
       [target, outputs] = grader_parsed(name);
     catch failure
       grader_fail('load', failure);
-      return
     end
   elseif ~isempty(grader_failed_need(name))
     target = @(varargin) error('grader:unmade', 'the statement that makes it failed');
   else
     grader_report('missing', strjoin(known, ' '), {}, uint8('N'));
+  end
+end
+
+function may = grader_may_raise(may)
+  % Whether validators are run.
+  persistent kept = false
+  if nargin
+    mlock();
+    kept = may;
+  end
+  may = kept;
+end
+
+function grader_call(request)
+  grader_may_raise(request.may_raise);
+  has_lines = ~isempty(request.lines);
+  [outputs, doubts] = deal(-1, {});
+  if has_lines
+    [target, doubts] = grader_lines_target(request.lines);
+  else
+    [target, outputs] = grader_target(request.function);
+  end
+  if isempty(target)
     return
   end
   if outputs < 0 || outputs > request.outputs
@@ -106,10 +135,14 @@ function grader_call(request)
       grader_seed(request.seeds{k}, request.salt);
     end
     try
-      results = grader_results(target, calls{k}, outputs);
-      grader_send([head, grader_returned(results, request.outputs), grader_extras(calls(k)(request.echo))]);
+      if has_lines
+        results = target(calls{k}{:});
+      else
+        results = grader_results(target, calls{k}, outputs);
+      end
+      grader_send([head, grader_returned(results, request.outputs), grader_extras(calls(k)(request.echo), doubts)]);
     catch failure
-      if grader_fail_call(name, failure)
+      if grader_fail_call(ostrsplit(request.function, ' '), failure, doubts)
         return
       end
     end
@@ -157,19 +190,6 @@ function bytes = grader_returned(results, wanted)
     bytes = uint8('N');
   else
     bytes = grader_encode(results{1}, 0);
-  end
-end
-
-function results = grader_ask(question, values, count)
-  request = struct('question', question, 'arguments', {values}, 'named', struct());
-  grader_send([grader_head('t', 3), grader_text('s', 'ask'), grader_encode(request, 0), uint8('N')]);
-  answer = grader_receive();
-  if ~strcmp(answer{1}, 'value')
-    error('%s', answer{2});
-  end
-  results = answer(2);
-  if iscell(answer{2})
-    results = answer{2};
   end
 end
 

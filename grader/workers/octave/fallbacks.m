@@ -80,6 +80,75 @@ function z = pagemtimes(x, y, varargin)
   end
 end
 
+function failure = MException(identifier, template, varargin)
+  failure = struct('message', sprintf(template, varargin{:}), 'identifier', identifier, 'stack', dbstack(1));
+end
+
+function throw(failure)
+  grader_throw(failure, 'throw');
+end
+
+function throwAsCaller(failure)
+  grader_throw(failure, 'throwAsCaller');
+end
+
+function text = getReport(failure, varargin)
+  text = failure.message;
+end
+
+function mustBeVector(x, varargin)
+  assert(isvector(x) || (nargin > 1 && isempty(x)), 'Value must be a vector.');
+end
+
+function mustBeScalarOrEmpty(x)
+  assert(numel(x) <= 1, 'Value must be a scalar or be empty.');
+end
+
+function mustBeInRange(x, lowest, highest, varargin)
+  is_open = @(side) any(strcmp(varargin, 'exclusive') | strcmp(varargin, side));
+  above = x(:) > lowest | (x(:) == lowest & ~is_open('exclude-lower'));
+  below = x(:) < highest | (x(:) == highest & ~is_open('exclude-upper'));
+  assert(all(above & below), 'Value must lie in its range.');
+end
+
+function numbers = readmatrix(file, varargin)
+  % Lines of titles are passed over, and an entry that is no number is NaN.
+  text = fileread(file);
+  lines = regexp(text, '[^\r\n]*\S[^\r\n]*', 'match');
+  separator = [regexp(text, '[,;\t]', 'match', 'once'), ' '](1);
+  titles = [];
+  for at = 1:2:numel(varargin)
+    value = varargin{at + 1};
+    if any(strcmpi(varargin{at}, {'NumHeaderLines', 'HeaderLines'}))
+      titles = value;
+    elseif strcmpi(varargin{at}, 'Delimiter') && ischar(value) && isscalar(sprintf(value))
+      separator = sprintf(value);
+    elseif ~(strcmpi(varargin{at}, 'FileType') && strcmpi(value, 'text'))
+      grader_gap(sprintf('the option ''%s'' of readmatrix', varargin{at}));
+    end
+  end
+  if any(text == '"') || any(text == 0)
+    grader_gap('readmatrix for spreadsheets and for quoted text');
+  end
+  numbers = zeros(numel(lines), 0);
+  for row = 1:numel(lines)
+    entries = ostrsplit(lines{row}, separator, separator == ' ');
+    numbers(:, end + 1:numel(entries)) = NaN;
+    numbers(row, :) = [str2double(entries), NaN(1, columns(numbers) - numel(entries))];
+  end
+  if isempty(titles)
+    titles = [find(any(~isnan(numbers), 2), 1), 1](1) - 1;
+  end
+  numbers(1:min(titles, end), :) = [];
+end
+
+function writematrix(numbers, file, varargin)
+  if nargin ~= 2 || ~(isnumeric(numbers) || islogical(numbers)) || isempty(regexp(file, '\.(csv|txt|dat)$', 'once'))
+    grader_gap('this form of writematrix');
+  end
+  dlmwrite(file, double(numbers), 'precision', '%.15g');
+end
+
 function a = hardlim(n)
   a = double(n >= 0);
 end

@@ -22,6 +22,15 @@ _NOT_IMPLEMENTED = re.compile(r"not (yet )?(implemented|supported)|(mod|rem): wr
 _LACKING = re.compile(r"the (\w+) function is not yet implemented|invalid types found in range")
 _NO_SCREEN = re.compile(r"graphics toolkit|gnuplot|(axes|figure|graphics) (handle|object)")
 _STUDENTS_OWN = re.compile(r"nonconformant|out of bound|dimensions? mismatch")
+_SLIPS = re.compile(
+    r"^('\w+'|element number \d+|value on .* is) undefined"
+    r"|function called with too many|^subs\w+: unknown |^no such method"
+)
+_OF_OBJECTS = {
+    re.compile(r"'object'|invalid type in for loop"): "arrays of objects",
+    re.compile(r"max_stack_depth"): "a property whose default uses its own class",
+}
+_NO_CLASS = re.compile(r"class not found: ([\w.]+)")
 _HINTS = {
     _UNDEFINED: "Check its spelling, and that it is set before this line.",
     re.compile(r"unable to (find|open)|invalid stream|denied"): "Graded code may use only its own folder.",
@@ -45,6 +54,14 @@ class _Words:
 
 
 def explain(fault: Fault, layout: Layout) -> Fault:
+    identifier = fault.message.partition("\n")[0]
+    fault = _in_words(fault, layout)
+    # For `raises`: a misspelt name or an output that was never set is no refusal of the input.
+    is_slip = identifier.startswith("grader:") or _SLIPS.search(fault.message)
+    return dataclasses.replace(fault, errors=[] if is_slip else [identifier])
+
+
+def _in_words(fault: Fault, layout: Layout) -> Fault:
     """The driver sends an error's identifier, its own notes, and the message, each starting a line.
 
     Every case may fail, so whatever takes a pass over the code is remembered from one fault to the next.
@@ -68,6 +85,8 @@ def explain(fault: Fault, layout: Layout) -> Fault:
         return dataclasses.replace(fault, review=review)
     if not layout.runs_steps and any(map(_declares_global, texts.values())):
         fault = dataclasses.replace(fault, cause=Cause.SURROUNDINGS)  # the script's body may set one
+    if feature := _gap_in_classes(identifier, fault, layout):
+        return _ungraded(fault, feature)
     places = fault.trace[-1:] or _suspects(message, texts)
     for place in places:
         parsed = outline(texts[place.file])
@@ -79,6 +98,23 @@ def explain(fault: Fault, layout: Layout) -> Fault:
             return _ungraded(dataclasses.replace(fault, trace=fault.trace or [place]), feature)
     hint = next((hint for pattern, hint in _HINTS.items() if pattern.search(message)), "")
     return dataclasses.replace(fault, trace=fault.trace or places * (len(places) == 1), hint=hint)
+
+
+def _gap_in_classes(identifier: str, fault: Fault, layout: Layout) -> str | None:
+    if not any(file.kind == "classdef" for file in layout.project.files):
+        return None
+    place = fault.trace[-1] if fault.trace else None
+    if identifier == "grader:syntax" and place:
+        parsed = outline(layout.texts[place.file])
+        is_declaration = parsed.kind == "classdef" and parsed.at(place.line) is parsed.body
+        return "this form of classdef" if is_declaration and not parsed.body.fault else None
+    if absent := _NO_CLASS.match(fault.message):
+        return f"what the class {absent[1]} needs" if layout.project.file_called(absent[1]) else None
+    if "max_recursion_depth" in fault.message and place and "isequal" in place.text:
+        return "isequal of objects that hold each other"
+    if fault.own_line and not place:
+        return None  # the rubric's lines work with the reference's objects
+    return next((feature for sign, feature in _OF_OBJECTS.items() if sign.search(fault.message)), None)
 
 
 @functools.lru_cache(maxsize=256)

@@ -121,11 +121,70 @@ end
 
 function status = fclose(stream)
   % 'all' would close the driver's own streams.
-  if ~ischar(stream)
+  if ischar(stream)
+    grader_flush();
+  else
     builtin('fclose', stream);
   end
   if nargout
     status = 0;
+  end
+end
+
+function grader_flush()
+  for stream = [stdout, stderr, fopen('all')(:).']
+    [~, mode] = fopen(stream);
+    if ~strncmp(mode, 'r', 1) || any(mode == '+')
+      fflush(stream);
+    end
+  end
+end
+
+function grader_assert(condition, varargin)
+  % Unless it is given a logical, Octave's compares its first two arguments.
+  if isnumeric(condition) && ischar(varargin{1})
+    condition = condition ~= 0;
+  end
+  assert(condition, varargin{:});
+end
+
+function grader_throw(thrown, method)
+  if isstruct(thrown)
+    error(struct('message', thrown.message, 'identifier', thrown.identifier));
+  end
+  feval(method, thrown);
+end
+
+function nothing = grader_empty(varargin)
+  nothing = [];
+  if nargin
+    nothing = zeros(varargin{:});
+  end
+end
+
+function [positional, varargout] = grader_options(given, most, fields)
+  % Up to `most` optional arguments, and a struct of the name-value pairs after them for each list of `fields`.
+  names = [fields{:}];
+  starts_pairs = @(at) mod(numel(given) - at, 2) && ischar(given{at}) && any(strcmpi(given{at}, names));
+  count = 0;
+  while count < min(most, numel(given)) && ~starts_pairs(count + 1)
+    count += 1;
+  end
+  positional = given(1:count);
+  if mod(numel(given) - count, 2)
+    error('Octave:invalid-fun-call', 'function called with too many inputs, or with a name that has no value');
+  end
+  varargout = repmat({struct()}, size(fields));
+  for at = count + 1:2:numel(given)
+    name = names(strcmpi(given{at}, names));
+    if isempty(name) && ischar(given{at})
+      name = names(strncmpi(given{at}, names, numel(given{at})));
+    end
+    if ~isscalar(name)
+      error('Octave:invalid-fun-call', '%s is not a name that the function takes', strtrim(disp(given{at})));
+    end
+    owner = find(cellfun(@(own) any(strcmp(name, own)), fields), 1);
+    varargout{owner}.(name{1}) = given{at + 1};
   end
 end
 

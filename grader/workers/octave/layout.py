@@ -10,17 +10,17 @@ from pathlib import PurePosixPath
 from typing import Any
 
 from grader.languages.matlab.language import MATLAB
-from grader.languages.matlab.needs import Needs
+from grader.languages.matlab.needs import is_function, setters
 from grader.languages.matlab.notation import quote
 from grader.languages.matlab.project import MFile, Project
 from grader.languages.notebooks import why_unreadable
 from grader.workers.loading import Loading, Way
 from grader.workers.octave import library
-from grader.workers.octave.pieces import Piece, Writer, is_method
+from grader.workers.octave.library import FALLBACKS, OVERRIDES
+from grader.workers.octave.pieces import Piece, Writer
 from grader.workers.octave.reading import Reading, read
+from grader.workers.octave.script import Script
 from grader.workers.runtime import Program, Source
-
-OVERRIDES, FALLBACKS = ".octave/overrides", ".octave/fallbacks"
 
 TOO_LARGE = "the main file is too large to read"
 """What a worker answers when it is asked to load an entry that was left out."""
@@ -39,45 +39,41 @@ class Layout(Source):
     runs_steps: bool
 
 
-def runs_steps(loading: Loading) -> bool:
-    """Whether the statements of the script's body that the functions need are run."""
-    return loading.way is Way.PAST_FAILURES or bool(loading.until or loading.order)
-
-
 def lay_out(program: Program) -> Layout:
     reading = read(program)
     project = reading.project
     entry = project.entry
     whole = program.variables is not None
     stems = frozenset(file.stem for file in project.files if not file.packages)
-    has_steps = runs_steps(program.loading) and not whole
-    needs = {name: Needs(project, name) for name in program.loading.functions} if has_steps else {}
-    wanted = {step for each in needs.values() for step in each.steps if entry.is_in_time(step)}
-    steps = [step for step in entry.steps if step in wanted] if wanted else []
+    is_program = program.loading.way in (Way.NOTHING, Way.PAST_IMPORTS)
+    script = Script(project, Loading() if whole else program.loading)
+    stubs = _stubs(program, project)
     written: dict[str, str] = {}
     origins: list[list[Any]] = []
-    for number, file in enumerate(project.files):
+    folders = _folders(project)
+    for file, folder in folders.items():
         writer = Writer(file, stems, file.name not in program.provided)
-        pieces = writer.entry_pieces(whole, steps) if file is entry else writer.pieces()
+        pieces = writer.entry_pieces(whole or is_program, script.steps) if file is entry else writer.pieces()
         for piece in pieces:
-            path = f".octave/{number}/{piece.path}"
-            written[path] = _asking(program, project, file, piece) or piece.text
+            path = f"{folder}/{piece.path}"
+            written[path] = _asking(stubs, project, file, piece) or piece.text
             origins += piece.origins(path)
     written[".octave/0/grader_local.m"] = _GATEWAY
-    written |= {f"{OVERRIDES}/{name}.m": _asker(name, question) for question, _, name in program.ask}
+    written |= {f"{OVERRIDES}/{name}.m": stub for (_, name), stub in stubs.items()}
+    written |= library.of_programs() if is_program else {}
     written = _shims(project, list(written.values())) | written
-    numbered = [(f".octave/{number}", file) for number, file in enumerate(project.files)]
-    plan = {
-        "steps": [[step.chunk, step.line] for step in steps],
-        "needs": [
-            [name, [n for n, step in enumerate(steps, 1) if step in each.reached], sorted(each.globals)]
-            for name, each in needs.items()
-        ],
-        "folders": [*(folder for folder, file in numbered if file not in project.spare), OVERRIDES],
-        "spare": [[file.stem, folder] for folder, file in numbered if file in project.spare],
+    on_path = dict.fromkeys(folder for file, folder in folders.items() if file not in project.spare)
+    borrowed = {name: question for question, _, name in program.borrow}
+    plan = script.plan(borrowed) | {
+        "folders": [*on_path, OVERRIDES],
+        "spare": [[file.stem, folder] for file, folder in folders.items() if file in project.spare],
         "fallbacks": FALLBACKS * any(path.startswith(FALLBACKS) for path in written),
         "origins": origins,
-        "locals": list(entry.definitions),
+        "locals": [] if entry.class_name else list(entry.definitions),
+        "others": _other_names(project),
+        "borrowed": borrowed,
+        "entry": entry.stem,
+        "takes_words": entry.kind == "function" and not entry.has_main,
         "globals": sorted(file.stem for file in _callable(project)),
         "provided": [PurePosixPath(name).stem for name in program.provided if name.endswith(".m")],
         "asked": [name for _, _, name in program.ask],
@@ -96,7 +92,17 @@ def lay_out(program: Program) -> Layout:
         if file.name not in program.provided
         for chunk, text in file.chunks.items()
     }
-    return Layout(texts, files, {"plan": MATLAB.literal(plan)}, project, reading.left_out, has_steps)
+    return Layout(texts, files, {"plan": MATLAB.literal(plan)}, project, reading.left_out, script.is_run)
+
+
+def _folders(project: Project) -> dict[MFile, str]:
+    """Each file has one to itself, but those of a class's @folder stay together."""
+    numbers: dict[str, int] = {}
+    folders = {}
+    for file in project.files:
+        owner = f"@{file.class_folder}" if file.class_folder else file.name
+        folders[file] = f".octave/{numbers.setdefault(owner, len(numbers))}"
+    return folders
 
 
 def _refusal(reading: Reading) -> str:
@@ -108,7 +114,14 @@ def _refusal(reading: Reading) -> str:
 
 def _callable(project: Project) -> list[MFile]:
     files = [file for file in project.files if file is project.entry or not file.packages]
-    return [file for file in files if file.kind == "function"]
+    return [file for file in files if file.kind == "function" and not file.is_method]
+
+
+def _other_names(project: Project) -> list[str]:
+    """The classes, methods and packages, which only a rubric's own lines can use."""
+    names = {file.class_name for file in project.files} | project.methods.keys()
+    names |= {file.packages[0][1:] for file in project.files if file.packages}
+    return sorted(names - {""})
 
 
 def _data_files(program: Program) -> list[str]:
@@ -124,23 +137,34 @@ def _untouched(program: Program, reading: Reading) -> dict[str, bytes]:
         name: data
         for name, data in program.files.items()
         if not name.endswith(".m")
-        or is_method(name)
         or not (name in replaced or reading.project.file_called(MFile(name, {}).public_name))
     }
 
 
-def _asking(program: Program, project: Project, file: MFile, piece: Piece) -> str | None:
-    """A stub in place of the piece, if the grader answers for that function."""
+def _stubs(program: Program, project: Project) -> dict[tuple[str, str], str]:
+    """By module and name, what takes the place of each function that the reference answers for."""
+    stubs = {}
     for question, module, name in program.ask:
+        stubs[module, name] = library.stub(
+            name, f"varargout = grader_ask({quote(question)}, varargin, nargout);"
+        )
+    for question, module, name in program.borrow:
+        file = project.file_called(name)
+        is_of_class = name in project.methods or bool(file and file.class_name)
+        if not is_of_class and (is_function(project, name) or not setters(project, name)):
+            statement = f"varargout = grader_use({quote(question)}, '{name}', varargin, nargout);"
+            stubs[module, name] = library.stub(name, statement)
+    return stubs
+
+
+def _asking(stubs: dict[tuple[str, str], str], project: Project, file: MFile, piece: Piece) -> str | None:
+    """A stub in place of the piece, if the grader answers for that function."""
+    for (module, name), stub in stubs.items() if not file.class_name else ():
         home = project.file_called(PurePosixPath(module).name)
         elsewhere = home is not None and home is not file and name in home.definitions
         if name in (piece.name, PurePosixPath(piece.path).stem) and not (elsewhere and file is project.entry):
-            return _asker(name, question)
+            return stub
     return None
-
-
-def _asker(name: str, question: str) -> str:
-    return library.stub(name, f"varargout = grader_ask({quote(question)}, varargin, nargout);")
 
 
 def _shims(project: Project, texts: list[str]) -> dict[str, str]:
@@ -152,11 +176,4 @@ def _shims(project: Project, texts: list[str]) -> dict[str, str]:
         for text in texts:
             yield from library.own_names(text)
 
-    names = sorted(library.needed(mentioned()))
-    shelves = {OVERRIDES: library.overrides(), FALLBACKS: library.fallbacks()}
-    return {
-        f"{folder}/{name}.m": shelf[name]
-        for folder, shelf in shelves.items()
-        for name in names
-        if name in shelf
-    }
+    return library.files_for(mentioned())

@@ -8,7 +8,9 @@ from collections.abc import Iterable
 from grader.languages.matlab.names import GRAPHICS, REFUSED
 from grader.languages.matlab.notation import quote
 
-_DEFINITION = re.compile(r"^function (?:[^=\n]*= )?(\w+).*?^end\n", re.MULTILINE | re.DOTALL)
+OVERRIDES, FALLBACKS = ".octave/overrides", ".octave/fallbacks"
+
+_DEFINITION = re.compile(r"^function (?:[^=(\n]*= )?(\w+).*?^end\n", re.MULTILINE | re.DOTALL)
 _OWN_NAME = re.compile(r"\bgrader_\w+")
 
 
@@ -25,13 +27,33 @@ def overrides() -> dict[str, str]:
         for name, reason in REFUSED.items()
     }
     driver = _read("driver.m") | _read("steps.m") | _read("reporting.m") | _read("wire.m")
-    return driver | _read("forms.m") | drawing | refusing
+    tasks = _read("lines.m") | _read("command.m") | _read("lending.m")
+    classes = {"grader_comparable": _text("comparable.m")}
+    return driver | tasks | classes | _read("forms.m") | drawing | refusing
+
+
+@functools.cache
+def of_programs() -> dict[str, str]:
+    """A program may do what a function is refused."""
+    return {f"{OVERRIDES}/{name}.m": text for name, text in _read("prompt.m").items()}
 
 
 @functools.cache
 def fallbacks() -> dict[str, str]:
     """What is used only where Octave has nothing of that name."""
     return _read("fallbacks.m")
+
+
+def files_for(names: Iterable[str]) -> dict[str, str]:
+    """By path, what code that uses these names needs of ours."""
+    wanted = sorted(needed(names))
+    shelves = {OVERRIDES: overrides(), FALLBACKS: fallbacks()}
+    return {
+        f"{folder}/{name}.m": shelf[name]
+        for folder, shelf in shelves.items()
+        for name in wanted
+        if name in shelf
+    }
 
 
 def needed(names: Iterable[str]) -> set[str]:
@@ -50,5 +72,8 @@ def own_names(text: str) -> list[str]:
 
 
 def _read(file: str) -> dict[str, str]:
-    text = (pkgutil.get_data("grader.workers.octave", file) or b"").decode().replace("\r\n", "\n")
-    return {match[1]: match[0] for match in _DEFINITION.finditer(text)}
+    return {match[1]: match[0] for match in _DEFINITION.finditer(_text(file))}
+
+
+def _text(file: str) -> str:
+    return (pkgutil.get_data("grader.workers.octave", file) or b"").decode().replace("\r\n", "\n")

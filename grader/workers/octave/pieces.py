@@ -5,21 +5,21 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from grader.languages.matlab.notation import quote
 from grader.languages.matlab.outline import Routine
 from grader.languages.matlab.project import Block, MFile
+from grader.workers.octave import classes, library
 from grader.workers.octave.rewrite import translate
 
 # These start on the line of the first statement. They are functions, since a script would not see `private`.
 _RUN_BODY = (
     "function grader_body(grader_variables), for [grader_value, grader_name] = grader_variables, "
     "eval([grader_name ' = grader_value;']); end, clear grader_*; try, {} catch grader_error; "
-    "grader_opaque(whos()); rethrow(grader_error); end, end"
+    "grader_opaque(whos()); rethrow(grader_error); end, eval(grader_keeping(who())); end"
 )
 _RUN_STEP = (
     "function grader_step(), eval(grader_restoring()); unwind_protect, {} unwind_protect_cleanup, "
-    "for grader_name = who().', "
-    "grader_keep(grader_name{{1}}, eval(grader_name{{1}}), isglobal(grader_name{{1}})); "
-    "end, end_unwind_protect, end"
+    "eval(grader_keeping(who())); end_unwind_protect, end"
 )
 
 
@@ -54,12 +54,14 @@ class Writer:
         self._is_watched = is_watched
 
     def pieces(self) -> list[Piece]:
-        if is_method(self._file.name):
-            return []
+        if self._file.class_name:
+            return [self._of_class()]
         return self._packaged() if self._file.packages else self._plain(run=False)
 
     def entry_pieces(self, run: bool, steps: Sequence[Block]) -> list[Piece]:
         """With `run`, its body is a function. Its functions have their plain names, even in a package."""
+        if self._file.class_name:
+            return [self._of_class()]
         pieces = self._plain(run)
         if self._file.packages:
             pieces += self._packaged()
@@ -69,8 +71,6 @@ class Writer:
 
     def _plain(self, run: bool) -> list[Piece]:
         file = self._file
-        if file.kind == "classdef":
-            return [self._unchanged(f"{file.stem}.m")]
         pieces = [self._piece(f"private/{name}.m", [block]) for name, block in file.definitions.items()]
         frame = _RUN_BODY if run and file.kind == "script" else "{}"
         return [*pieces, self._piece(f"{file.stem}.m", file.public, frame)]
@@ -79,13 +79,24 @@ class Writer:
         """Octave sees no `private` from a package, so the functions stay in one file."""
         file = self._file
         path = "/".join([*file.packages, f"{file.stem}.m"])
-        if file.kind == "classdef":
-            return [self._unchanged(path)]
         return [self._piece(path, file.functions if file.kind == "function" else file.bodies)]
 
-    def _unchanged(self, path: str) -> Piece:
+    def _of_class(self) -> Piece:
+        """A class, or one file of its @folder. Here too the functions stay in one file."""
         file = self._file
-        return Piece(path, "", [(Block(file, file.name, Routine("", [])), file.chunks[file.name])])
+        folders = list(file.packages)
+        if file.class_folder:
+            is_private = file.name.endswith(f"/private/{file.stem}.m")
+            folders += [f"@{file.class_name}", *["private"] * is_private]
+        path = "/".join([*folders, f"{file.stem}.m"])
+        parts = self._piece(path, file.functions).parts
+        if file.kind == "classdef":
+            if feature := classes.lacking(file):
+                stub = library.stub(file.stem, f"grader_gap({quote(feature)});").replace("\n", ", ", 2)
+                return Piece(path, "", [(file.bodies[0], stub)])
+            for code, text in classes.declarations(file, self._defined):
+                parts.append((Block(file, file.name, code), text))
+        return Piece(path, "", sorted(parts, key=lambda part: part[0].code.statements[0].number))
 
     def _piece(self, path: str, blocks: Sequence[Block], frame: str = "{}") -> Piece:
         parts = []
@@ -95,11 +106,6 @@ class Writer:
         name = blocks[0].code.name if blocks else ""
         is_broken = any(block.code.fault for block in blocks)
         return Piece(path, name, parts, "{}" if is_broken else frame)
-
-
-def is_method(name: str) -> bool:
-    """The files of a class's @folder work only together, as they are."""
-    return "/@" in f"/{name}"
 
 
 @functools.lru_cache(maxsize=4096)

@@ -49,7 +49,7 @@ def read(program: Program) -> Reading:
     for name in _mentioned(program, far, on_path, left_out):
         if not room.takes_file(program.files[name]):
             left_out.append(name)
-        elif _is_added(name, added) or "/+" in f"/{name}":
+        elif _is_added(name, added) or "/+" in f"/{name}" or "/@" in f"/{name}" or _is_wanted(name, program):
             on_path.append(_file(program, name))
         else:
             spare.append(_file(program, name))
@@ -83,6 +83,10 @@ def _is_near(name: str, program: Program) -> bool:
     return folder in ("", posixpath.dirname(program.entry)) or name in program.provided
 
 
+def _is_wanted(name: str, program: Program) -> bool:
+    return posixpath.basename(name).removesuffix(".m") in program.loading.functions
+
+
 def _added_folders(files: list[MFile]) -> set[str]:
     """The words of the lines that call addpath."""
     lines = (line for file in files for text in file.chunks.values() for line in text.split("\n"))
@@ -102,8 +106,9 @@ def _mentioned(program: Program, far: list[str], near: list[MFile], left_out: li
         unread = MFile(name, {})
         if unread.public_name not in taken:
             taken.add(unread.public_name)
-            by_word.setdefault(unread.stem, []).append(name)
+            by_word.setdefault(unread.class_folder or unread.stem, []).append(name)
     pending = [text for file in near for text in file.chunks.values()]
+    pending += program.loading.functions
     while pending and by_word:
         for word in _WORD.findall(pending.pop()):
             for name in by_word.pop(word, []):

@@ -1,18 +1,24 @@
 % What the driver tells of a call besides its result: errors with their places, and printing.
 
-function fatal = grader_fail_call(name, failure)
+function fatal = grader_fail_call(names, failure, doubts)
   % If it failed for want of something that a step was to set, that step's failure is the one to tell.
-  [cause, step, has_empty_global] = grader_failed_need(name);
+  [cause, step, has_empty_global] = grader_failed_need(names);
   is_lacking = strcmp(failure.identifier, 'grader:unmade') || strcmp(failure.identifier, 'Octave:undefined-function');
   if ~isempty(cause) && (has_empty_global || is_lacking)
     has_place = ~isempty(grader_frames(cause.stack));
-    fatal = grader_fail('error', cause, [grader_frames(failure.stack), {step}(~has_place)]);
+    fatal = grader_fail('error', cause, [grader_frames(failure.stack), {step}(~has_place)], doubts);
   else
-    fatal = grader_fail('error', failure);
+    fatal = grader_fail('error', failure, {}, doubts);
   end
 end
 
-function fatal = grader_fail(kind, failure, outer_frames = {})
+function fatal = grader_fail(kind, failure, outer_frames = {}, doubts = {})
+  fault = grader_fault(kind, failure, outer_frames);
+  grader_send_fault(fault, grader_extras({}, doubts));
+  fatal = ~strcmp(fault.kind, 'error') || strcmp(failure.identifier, 'grader:gap');
+end
+
+function fault = grader_fault(kind, failure, outer_frames)
   [identifier, message, stack, notes] = deal(failure.identifier, failure.message, failure.stack, grader_opaque());
   message = __u8_validate__(message(1:min(end, 1500)));
   spot = regexp(message, '^(?:parse|syntax) error.*?line (\d+).*?file ([^\n]+)', 'tokens', 'once');
@@ -25,12 +31,19 @@ function fatal = grader_fail(kind, failure, outer_frames = {})
   elseif strncmp(message, 'out of memory', 13)
     kind = 'memory';
   end
-  grader_report(kind, [identifier, "\n", notes, "\n", message], [outer_frames, grader_frames(stack)], grader_extras({}));
-  fatal = ~strcmp(kind, 'error') || strcmp(identifier, 'grader:gap');
+  fault = struct('kind', kind, 'message', [identifier, "\n", notes, "\n", message]);
+  fault.trace = [outer_frames, grader_frames(stack)];
+  in_lines = find(~cellfun('isempty', strfind({stack.file}, '.octave/0/grader_run_')), 1, 'last');
+  if ~isempty(in_lines)
+    fault.line = stack(in_lines).line;
+  end
 end
 
 function grader_report(kind, message, frames, extras)
-  fault = struct('kind', kind, 'message', message, 'trace', {frames});
+  grader_send_fault(struct('kind', kind, 'message', message, 'trace', {frames}), extras);
+end
+
+function grader_send_fault(fault, extras)
   grader_send([grader_head('t', 3), grader_text('s', 'error'), grader_encode(fault, 0), extras]);
 end
 
@@ -56,13 +69,13 @@ function names = grader_opaque(variables)
   names = kept(1:min(end, 400));
 end
 
-function bytes = grader_extras(echoed)
+function bytes = grader_extras(echoed, doubts = {})
   [printed, printers] = grader_console();
-  if isempty(printed) && isempty(echoed)
+  if isempty(printed) && isempty(echoed) && isempty(doubts)
     bytes = uint8('N');
     return
   end
-  extras = struct('printed', printed, 'printers', {printers});
+  extras = struct('printed', printed, 'printers', {printers}, 'doubts', {doubts});
   if ~isempty(echoed)
     extras.arguments = echoed{1};
   end

@@ -7,6 +7,7 @@ from grader.languages.matlab.lexer import CLOSERS, OPENERS, Statement
 from grader.languages.matlab.notation import quote
 from grader.languages.matlab.outline import Routine, assigned, function_name
 from grader.workers.octave.brackets import Bracketed, Draft
+from grader.workers.octave.declarations import rewrite_argument, signatures
 from grader.workers.octave.strings import Strings
 
 _DIMENSION_AT = dict.fromkeys(["sum", "prod", "mean", "median", "mode", "any", "all"], 1) | dict.fromkeys(
@@ -14,7 +15,18 @@ _DIMENSION_AT = dict.fromkeys(["sum", "prod", "mean", "median", "mode", "any", "
 )
 _REDUCTION_OPTIONS = {"all", "linear", "omitnan", "includenan", "omitmissing", "includemissing"}
 _COMMAND_WORD = re.compile(r"""'[^']*'|"[^"]*"|\S+""")
-_READERS = {"load", "csvread", "dlmread", "fileread", "importdata", "imread", "textread", "fopen"}
+_READERS = {
+    "load",
+    "csvread",
+    "dlmread",
+    "fileread",
+    "importdata",
+    "imread",
+    "textread",
+    "fopen",
+    "readmatrix",
+}
+_EXCEPTION_METHODS = {"throw", "rethrow", "throwAsCaller"}
 _PRINTERS = """
 disp display fprintf printf puts fputs fdisp fwrite celldisp eval evalin feval toc license ver who whos
 """
@@ -25,25 +37,39 @@ def translate(code: Routine, defined: Collection[str], file: str | None) -> str:
     strings, printers = Strings(), set(_PRINTERS.split())
     pieces: list[str] = []
     line = code.statements[0].line if code.statements else 1
-    for statement, owner in _with_owners(code):
-        draft = Draft(statement.tokens)
-        _rewrite_signs(draft)
-        if "load" not in defined:
-            _rewrite_load_command(draft)
-        for group in draft.groups:
-            if group.callee and not statement.declares and statement.keyword != "function":
-                _rewrite_call(draft, group, group.callee in defined, group.callee in code.variables)
-        strings.rewrite(draft)
+    with_options = dict(signatures(code))
+    for at, (statement, owner) in enumerate(_with_owners(code)):
+        draft = rewritten(statement, defined, code.variables, strings)
+        prologue = with_options[at].rewrite(draft) if at in with_options else ""
         if statement.declares:
-            _rewrite_declaration(draft, statement)
+            rewrite_argument(draft, statement, defined)
         elif statement.keyword == "function":
             _separate_outputs(draft)
         watched = _may_print(statement, printers) and file is not None
         before = "grader_console(); " * watched
         after = f" grader_console({quote(file or '')}, {statement.line}, '{owner}');" * watched
-        pieces.append("\n" * (statement.line - line) + before + _text(draft, statement) + after)
+        pieces.append("\n" * (statement.line - line) + before + _text(draft, statement) + prologue + after)
         line = statement.tokens[-1].line
     return " ".join(pieces) + "\n"
+
+
+def rewritten(
+    statement: Statement, defined: Collection[str], variables: Collection[str], strings: Strings
+) -> Draft:
+    """With its expressions as Octave needs them."""
+    draft = Draft(statement.tokens)
+    _rewrite_signs(draft)
+    if "load" not in defined:
+        _rewrite_load_command(draft)
+    for group in draft.groups if statement.keyword != "function" else ():
+        is_method = group.bracket == "(" and draft.tokens[group.opener - 1].kind == "field"
+        if group.callee or is_method:
+            _rewrite_named_values(draft, group)
+        if group.callee and group.callee not in defined and not statement.declares:
+            _rewrite_call(draft, group, group.callee in variables)
+    _rewrite_members(draft, defined, variables)
+    strings.rewrite(draft)
+    return draft
 
 
 def _with_owners(code: Routine) -> Iterator[tuple[Statement, str]]:
@@ -85,13 +111,35 @@ def _rewrite_signs(draft: Draft) -> None:
             draft.texts[at] = "+-" if token.text == "-" else ""
 
 
-def _rewrite_call(draft: Draft, group: Bracketed, defined: bool, variable: bool) -> None:
+def _rewrite_members(draft: Draft, defined: Collection[str], variables: Collection[str]) -> None:
+    """Octave's classes have no `empty`, and its errors no methods."""
+    texts = draft.texts
+    for at, token in enumerate(draft.tokens[2:], 2):
+        owner = draft.tokens[at - 2]
+        if token.kind != "field":
+            continue
+        is_class = owner.text not in variables and (owner.text in defined or owner.text == "double")
+        if token.text == "empty" and is_class:
+            texts[at - 2 : at + 1] = ["grader_empty", "", ""]
+        elif token.text in _EXCEPTION_METHODS and _is_whole_call(draft, at):
+            texts[0] = f"grader_throw({texts[0]}"
+            texts[at - 1 :] = [f", '{token.text}')", *[""] * (len(texts) - at)]
+
+
+def _is_whole_call(draft: Draft, method: int) -> bool:
+    """Whether the statement only calls this method, and without arguments."""
+    is_call = draft.tokens[0].kind == "name" and "=" not in draft.texts
+    return is_call and draft.texts[method + 1 :] in ([], ["(", ")"])
+
+
+def _rewrite_named_values(draft: Draft, group: Bracketed) -> None:
     for part in group.parts:
         if len(part) > 2 and draft.tokens[part[0]].kind == "name" and draft.tokens[part[1]].text == "=":
             draft.texts[part[0]], draft.texts[part[1]] = quote(draft.texts[part[0]]), ","  # Name=value
+
+
+def _rewrite_call(draft: Draft, group: Bracketed, variable: bool) -> None:
     name, at = group.callee, group.opener - 1
-    if defined:
-        return
     if name in _DIMENSION_AT:
         dimension = group.parts[_DIMENSION_AT[name] :][:1]
         several = any(draft.texts[n] in ("[", ":") for part in dimension for n in part) and not variable
@@ -99,7 +147,7 @@ def _rewrite_call(draft: Draft, group: Bracketed, defined: bool, variable: bool)
             draft.texts[at], draft.texts[at + 1] = "grader_reduce", f"('{name}', {_DIMENSION_AT[name]}, "
     elif name in _READERS and group.parts[0] and not variable and not _opens_to_write(draft, group):
         draft.wrap(group.parts[0][0], group.parts[0][-1], "grader_path(", ")")
-    elif name in ("round", "dot") and len(group.parts) > 1 and not variable:
+    elif name in ("round", "dot", "assert") and len(group.parts) > 1 and not variable:
         draft.texts[at] = f"grader_{name}"
 
 
@@ -123,25 +171,3 @@ def _separate_outputs(draft: Draft) -> None:
     for at, token in enumerate(draft.tokens[1:], 1):
         if token.kind == draft.tokens[at - 1].kind == "name":
             draft.texts[at - 1] += ","
-
-
-def _rewrite_declaration(draft: Draft, statement: Statement) -> None:
-    """Keep what a line of an `arguments` block does to a valid call: its default and its conversions."""
-    texts = [token.text for token in draft.tokens]
-    name, end = texts[0], texts.index("=") if "=" in texts else len(texts)
-    if statement.keyword or texts[1:2] == ["."]:
-        draft.texts[:] = [""] * len(texts)
-        if "Repeating" in texts or not statement.keyword:
-            draft.give_up(0, 0, "repeating and name-value arguments")
-        return
-    declared = "".join(texts[1:end]).partition("{")[0]
-    shape, _, kind = declared.rpartition(")")
-    steps = {"(:,1": f"{name} = {name}(:);", "(1,:": f"{name} = {name}(:).';"}
-    convert = f"if isvector({name}), {steps[shape]} end, " if shape in steps else ""
-    if kind in ("double", "logical"):
-        convert += f"{name} = {kind}({name});"
-    draft.texts[:end] = [""] * end
-    if end < len(texts):
-        draft.texts[end] = f"if ~exist('{name}', 'var'), {name} ="
-        draft.texts[-1] += "; end, "
-    draft.texts[-1] += f"if exist('{name}', 'var'), {convert} end"

@@ -11,13 +11,15 @@ from grader.errors import GraderError
 from grader.languages.matlab import outline, usage
 from grader.languages.matlab.language import MATLAB
 from grader.languages.matlab.names import TOOLBOX_OF
-from grader.languages.matlab.needs import Needs, is_function
+from grader.languages.matlab.needs import Needs, is_function, is_variable
 from grader.values import wire
 from grader.values.array import widened
 from grader.workers.loading import Survey
-from grader.workers.octave import faults, layout
+from grader.workers.octave import faults, layout, library
+from grader.workers.octave.lines import as_function
 from grader.workers.octave.packing import packed
 from grader.workers.octave.reading import read
+from grader.workers.octave.script import runs_steps
 from grader.workers.octave.survey import survey
 from grader.workers.runtime import Fault, Installation, Program, Runtime, Source, Uses
 
@@ -32,6 +34,8 @@ class Octave(Runtime):
     language = MATLAB
     commands = ("octave-cli",)
     shares_process = True
+    runs_programs = True
+    lends = True
     stands_in = True
 
     @classmethod
@@ -69,7 +73,7 @@ class Octave(Runtime):
         return layout.lay_out(program)
 
     def launch(self, source: Source, room: Room) -> process.Process:
-        overrides = str(room.folder / layout.OVERRIDES)
+        overrides = str(room.folder / library.OVERRIDES)
         command = [self.interpreter, *_OPTIONS, "--path", overrides, "--eval", "grader_serve"]
         settings = self.settings | {"HOME": str(room.folder), "TMPDIR": str(room.folder)}
         return self.launcher.start(command, settings, room)
@@ -77,17 +81,22 @@ class Octave(Runtime):
     def pack(self, calls: Sequence[Sequence[Any]]) -> bytes:
         return wire.encode(packed([list(arguments) for arguments in calls]))
 
+    def pack_lines(self, lines: dict[str, Any]) -> dict[str, Any]:
+        return as_function(lines)
+
     def encode(self, value: Any) -> bytes:
         return super().encode(widened(value))
 
     def names_used(self, program: Program, function: str, skipped: Sequence[str] = ()) -> Uses:
         project = read(program).project
         starts = project.resolve(function, project.entry) if is_function(project, function) else []
-        if layout.runs_steps(program.loading):
+        if not function:  # a program
+            starts = project.entry.public
+        elif runs_steps(program.loading) or is_variable(project, function):
             steps = Needs(project, function, skipped).steps
             starts = [*starts, *filter(project.entry.is_in_time, steps)]
         ours = [file for file in project.files if file.name in program.provided]
-        return usage.names_used(project, starts, skipped, ours)
+        return usage.names_used(project, starts, program.members or (), skipped, ours)
 
     def survey(self, source: Source, function: str) -> Survey:
         assert isinstance(source, layout.Layout)

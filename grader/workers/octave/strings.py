@@ -36,7 +36,9 @@ class Strings:
         elif group.callee in _TELL_STRINGS_APART and strings[0]:
             draft.give_up(first, last, f"{group.callee} of a string")
         elif group.bracket == "[" and any(strings):
-            if group.within in GRAPHICS or group.within in ("disp", "display"):
+            if group.within == "mustBeMember":
+                draft.texts[first], draft.texts[last] = "{", "}"
+            elif group.within in GRAPHICS or group.within in ("disp", "display"):
                 draft.texts[first], draft.texts[last] = "grader_lines({", "})"
             else:
                 draft.give_up(first, last, "string arrays")

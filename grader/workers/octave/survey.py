@@ -1,6 +1,6 @@
 """What a reading of a MATLAB program says about the ways of loading it."""
 
-from grader.languages.matlab.needs import Needs, handles
+from grader.languages.matlab.needs import Needs, handles, is_variable, read_by, setters
 from grader.languages.matlab.project import Block, MFile, Project
 from grader.workers.loading import Survey
 
@@ -10,6 +10,8 @@ def survey(project: Project, function: str) -> Survey:
     needs = Needs(project, function)
     definitions = [block for block in entry.functions if block.code.name == function]
     definitions += handles(project)[function]
+    if is_variable(project, function):
+        definitions += _values(project, function)
     definitions.sort(key=lambda block: block.position)
     # At an earlier moment, another definition of the function itself could count, and nobody be told.
     moments = _moments(entry, definitions[0], function, needs) if len(definitions) == 1 else []
@@ -19,6 +21,16 @@ def survey(project: Project, function: str) -> Survey:
         definitions=[block.place for block in definitions],
         moments=[block.place for block in moments],
     )
+
+
+def _values(project: Project, name: str) -> list[Block]:
+    """The last step in the making of each value that the name is given in turn."""
+    found: list[Block] = []
+    for step in setters(project, name):
+        if found and name in read_by(step.code):
+            found.pop()
+        found.append(step)
+    return found
 
 
 def _moments(entry: MFile, definition: Block, function: str, needs: Needs) -> list[Block]:

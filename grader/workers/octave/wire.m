@@ -56,6 +56,8 @@ function bytes = grader_encode(value, depth)
     bytes = grader_text('s', value);
   elseif depth > 50
     bytes = grader_text('u', [class(value) ' nested too deep']);
+  elseif isstruct(value) && isscalar(value) && isfield(value, 'grader_lent')
+    bytes = grader_text('p', value.grader_lent);
   elseif isstruct(value) && isscalar(value)
     bytes = grader_items('d', numfields(value), [__fieldnames__(value), struct2cell(value)].', depth);
   elseif isstruct(value)
@@ -124,7 +126,9 @@ function [value, at] = grader_counted(tag, count, bytes, at)
   value = char(bytes(at:at + count - 1));
   at += count;
   if tag == 'p'
-    value = str2func(regexprep(value, '.*\.', ''));
+    value = grader_revived(value);
+  elseif tag == 'x'  % text, say, which is here just its content
+    [value, at] = grader_decode(bytes, at);
   end
 end
 
