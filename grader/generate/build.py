@@ -134,6 +134,7 @@ class _Builder:
             pool += telling
         pool.sort(key=Case.weight)
         telling += selection.against_constants(pool, self.reference.task.outputs.judged, answerer.comparer)
+        telling += selection.raising(pool)
         further: list[Case] = []
         if chooses:
             for variant in self.variants:

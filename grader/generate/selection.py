@@ -10,6 +10,7 @@ from grader.oracles.comparer import Comparer
 from grader.suite.model import Case, spread
 from grader.tasks.solution import Solution
 from grader.values.kind import same
+from grader.values.raised import is_raised
 
 _PER_VARIANT = 3
 _LEAST_FOR_RELATIONS = 5
@@ -61,6 +62,12 @@ def _variety(answer: object) -> int:
     if isinstance(answer, np.ndarray) and answer.dtype.kind in "iu":
         return len(np.unique(answer))
     return 0
+
+
+def raising(pool: list[Case]) -> list[Case]:
+    """The first case for each error, however few are kept."""
+    first = {case.expected[0].error: case for case in reversed(pool) if is_raised(case.expected)}
+    return list(first.values())
 
 
 def choose(pool: list[Case], telling: Iterable[Case], count: int) -> list[Case]:
