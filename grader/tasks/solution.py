@@ -40,9 +40,8 @@ class Solution:
             return result.answer
         declared = ", ".join(output.kind.spell() for output in outputs.declared)
         sizes = ", ".join(f"{name} = {size}" for name, size in result.case.sizes.items())
-        return Fault(
-            "wrong-shape", f"it returns {describe(returned)}, but `returns` says {declared} ({sizes})"
-        )
+        declared += f" ({sizes})" if sizes else ""
+        return Fault("wrong-shape", f"it returns {describe(returned)}, but `returns` says {declared}")
 
     def error(self, case: Case, fault: Fault, who: str = "the reference") -> RubricError:
         """What to tell the instructor about a fault of this solution."""

@@ -38,6 +38,8 @@ class Text(Kind):
 
     def fit(self, value: Any, dialect: Dialect) -> Fitted:
         value = without_lone_names(value) if dialect.loose else value
+        if dialect.loose and isinstance(value, list) and all(isinstance(line, str) for line in value):
+            value = "\n".join(value)  # R and MATLAB hold text as its lines
         if isinstance(value, str):
             return Words(value), Status.RIGHT
         return super().fit(value, dialect)

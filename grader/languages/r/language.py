@@ -3,7 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from grader.languages.language import NUMBER, Language, Syntax, token_pattern, words
+from grader.languages.language import NUMBER, Language, Names, Syntax, token_pattern, words
+from grader.languages.r.names import KEYWORDS, names_in
 from grader.languages.r.notation import RNotation, identifier
 from grader.values.notation import Dialect
 
@@ -17,13 +18,19 @@ _TOKEN = token_pattern(
     r""""(?:[^"\\\n]|\\.)*"?|'(?:[^'\\\n]|\\.)*'?""",
     r"#[^\n]*|<<?-|%[^%\s]{0,20}%|[<>=!]=|&&|\|[|>]|:::?",
 )
+_ASSIGNMENT = re.compile(r"\s*([\w.]+)\s*(?:<-|=)")
+_OPERATOR_ENDS = tuple("+-*/^%<>=&|~,")
 
 
 class RLanguage(Language):
     name = "r"
     suffix = ".R"
+    command = "Rscript"
     kernels = r"i?r\b|xr$|ark$"
-    definition = re.compile(rb"(?<![\w.])([\w.]{1,80})[ \t]{0,20}(?:<-|=)[ \t]{0,20}(?:function[ \t]*|\\+)\(")
+    definition = re.compile(
+        rb"(?<![\w.])([\w.]{1,80})[ \t]{0,20}(?:<-|=)[ \t]{0,20}"
+        rb"(?:function[ \t]*|\\+|setRefClass|(?:R6::)?R6Class)\("
+    )
     dialect = Dialect(first_index=1, loose=True)
     passes_by_value = True
     notation = RNotation()
@@ -32,7 +39,7 @@ class RLanguage(Language):
         blocks="braces",
         comment=("#",),
         continuation=(),
-        keywords=words("FALSE Inf NA NULL TRUE break else for function if in next repeat return while"),
+        keywords=KEYWORDS,
         idle=words("print cat message library require stopifnot"),
     )
 
@@ -50,6 +57,43 @@ class RLanguage(Language):
 
     def identifier(self, name: str) -> str:
         return identifier(name)
+
+    def names_in(self, lines: str) -> Names:
+        return names_in(self.tokens(lines))
+
+    def overlay(self, base: str, changes: str) -> str:
+        """A variable is set again just after its last assignment, so that what is worked out from it changes too."""
+        statements = _statements(base)
+        places = {_target(statement): at for at, statement in enumerate(statements)}
+        for statement in _statements(changes):
+            target = _target(statement)
+            if target and target in places:
+                statements[places[target]] += f"\n{statement}"
+            elif statement.lstrip().startswith("library("):
+                statements[0] = f"{statement}\n{statements[0]}"
+            else:
+                statements.append(statement)
+        return "\n".join(statements)
+
+
+def _statements(code: str) -> list[str]:
+    """Those at the top level. A line that ends in an operator goes on."""
+    statements = []
+    start = depth = 0
+    last = ""
+    for token in _TOKEN.finditer(code):
+        if not token[0].startswith(("\n", "#")):
+            last = token[0]
+            depth += (last in "([{") - (last in ")]}")
+        elif token[0].startswith("\n") and not depth and not last.endswith(_OPERATOR_ENDS):
+            statements.append(code[start : token.start()])
+            start = token.start() + 1
+    return [*statements, code[start:]]
+
+
+def _target(statement: str) -> str:
+    assignment = _ASSIGNMENT.match(statement)
+    return assignment[1] if assignment else ""
 
 
 R = RLanguage()

@@ -68,6 +68,7 @@ promise <- function(script, name, before, into) {
 
 # What `name` holds just before statement `before`. A statement that fails leaves the earlier value.
 value_of <- function(script, name, before) {
+  if (name %in% names(state$borrowed)) return(state$borrowed[[name]])
   outside <- parent.env(script$home)
   # Looking for the function dist() also touches the analysis's variable `dist`.
   masked <- if (!name %in% c(script$wanted, script$functions)) get0(name, outside)

@@ -3,6 +3,7 @@
 
 MOST_PROMPTS <- 20L
 PLOTTING_PACKAGES <- c("ggplot2", "ggthemes", "ggrepel", "gridExtra", "cowplot", "patchwork", "corrplot", "pheatmap")
+TIDYVERSE <- c("ggplot2", "tibble", "tidyr", "readr", "purrr", "dplyr", "stringr", "forcats", "lubridate")
 PLOTTING_CALLS <- paste0(
   "^(ggplot|qplot|ggsave|ggtitle|aes|labs|[xy]lab|[xy]lim|guides|annotate|theme|grid.arrange|plot_grid|corrplot|",
   "pheatmap|(geom|stat|theme|coord|facet|scale_(x|y|colou?r|fill|size|shape))_.*)$"
@@ -10,7 +11,7 @@ PLOTTING_CALLS <- paste0(
 
 nothing <- function(...) invisible()
 
-no_device <- function(...) grDevices::pdf(NULL)
+no_device <- function(...) if (is.null(state$figures)) grDevices::pdf(NULL) else open_figure_device()
 
 no_plot <- function(...) invisible(structure(list(), class = "no_plot"))
 
@@ -36,7 +37,10 @@ prepare_desktop <- function(texts) {
     file.exists = function(...) file.exists(vapply(c(...), located, "", USE.NAMES = FALSE)),
     file.choose = only_data_file,
     choose.files = only_data_file,
+    download.file = copy_instead,
+    url = function(description, ...) if (file.exists(located(description))) file(description, ...) else url(description, ...),
     readline = read_no_line,
+    sys.nframe = frame_number,
     quit = leave,
     q = leave
   )
@@ -45,6 +49,11 @@ prepare_desktop <- function(texts) {
   qualified <- paste0("(", paste(c(names(EDITOR_PACKAGES), PLOTTING_PACKAGES), collapse = "|"), ")::")
   if (any(grepl(qualified, texts, perl = TRUE))) stand_ins[["::"]] <- exported
   list2env(stand_ins, state$built_in)
+}
+
+# A script asks whether it is being run, and not sourced, with sys.nframe() == 0.
+frame_number <- function() {
+  if (identical(parent.frame(), globalenv())) length(state$sourcing) else max(1L, sys.parent())
 }
 
 leave <- function(...) if (state$is_loading) stop("it calls quit()", call. = FALSE) else quit("no", runLast = FALSE)
@@ -62,8 +71,10 @@ exported <- function(package, name) {
   stand_in <- EDITOR_PACKAGES[[package]][[name]]
   if (!is.null(stand_in)) return(stand_in)
   only_draws <- package %in% PLOTTING_PACKAGES && grepl(PLOTTING_CALLS, name)
-  if (only_draws && !nzchar(system.file(package = package))) plotting_stand_in() else getExportedValue(package, name)
+  if (only_draws && !is_installed(package)) plotting_stand_in() else getExportedValue(package, name)
 }
+
+is_installed <- function(package) nzchar(system.file(package = package))
 
 plotting_stand_in <- function() {
   for (generic in c("+", "print", "plot")) registerS3method(generic, "no_plot", no_plot, baseenv())
@@ -72,6 +83,7 @@ plotting_stand_in <- function() {
 
 # Offers what it can in place of a package that could not be attached.
 stand_in_for <- function(package) {
+  if (package == "tidyverse") lapply(Filter(is_installed, TIDYVERSE), attach_package)
   stand_ins <- EDITOR_PACKAGES[[package]]
   if (package %in% c(PLOTTING_PACKAGES, "tidyverse")) {
     words <- words_in(program_texts(state$program))

@@ -1,5 +1,6 @@
 """What an R error message says about its cause."""
 
+import builtins
 import dataclasses
 import re
 from collections.abc import Sequence
@@ -22,6 +23,7 @@ _REFUSED = re.compile(
     r"Permission denied|Operation not permitted|URL '|cannot popen|unable to fork|server socket"
     r"|cannot start another program|not resolve host"
 )
+_ONLY_RS_OWN = re.compile(r"there is nothing named (\S{1,80}), other than R's own function")
 _WITHDRAWN = re.compile(r"is defunct|is now defunct")
 _NEWER_FUNCTIONS = {
     "array2DF": (4, 3),
@@ -33,8 +35,11 @@ _NEWER_FUNCTIONS = {
     "%notin%": (4, 6),
 }
 _NEWER_SYNTAX = {r"\\\(|\|>": (4, 1), r"=\s*_\s*[,)]": (4, 2), r"\|>\s*_[$\[@]": (4, 3)}
+_PYTHONS_ERRORS = [name for name in vars(builtins) if name.endswith(("Error", "Exception", "Iteration"))]
+_NO_ANSWER = "accident"
 _CONFINED = "While it is graded, code may use only its own folder, with no network or other programs."
 _DROPPED = "One row or column of a matrix becomes a vector, unless you add drop = FALSE."
+_OWN_FUNCTION = "Without a package's name before it, such as base::, it means a function in this file."
 _ENDLESS = "Does the recursion ever stop?"
 _HINTS = {
     UNWRITTEN: "This function has not been written yet.",
@@ -46,6 +51,8 @@ _HINTS = {
     "subscript out of bounds": "R counts from 1, and so do the indices that a function is given.",
     "infinite recursion": _ENDLESS,
     "cannot open": _CONFINED,
+    "is not a valid field or method name": "Your class must have this field or method. Check its spelling.",
+    "is not the name of a field": "Your class must take the arguments that it is made with.",
 }
 
 
@@ -60,9 +67,14 @@ class Setting:
 def explain(fault: Fault, source: Source, setting: Setting) -> Fault:
     hints = (hint for sign, hint in _HINTS.items() if sign in fault.message)
     cause = Cause.SURROUNDINGS if _is_about_surroundings(fault.message, source) else Cause.OWN
-    fault = dataclasses.replace(fault, hint=next(hints, ""), cause=cause)
+    fault = dataclasses.replace(fault, hint=next(hints, ""), cause=cause, errors=_errors(fault))
     if absent := _NO_PACKAGE.findall(fault.message):
         return _about_packages(fault, list(dict.fromkeys(absent)), setting)
+    if own := _ONLY_RS_OWN.match(fault.message):
+        review = (
+            f"has no {own[1]}. If the rubric's lines mean R's own, they must name its package, as in base::"
+        )
+        return dataclasses.replace(fault, hint=_OWN_FUNCTION, review=review)
     where = "".join(f"{place.file}, line {place.line}" for place in fault.trace[-1:])
     if stopped := _STOPPED.search(fault.message):
         review = f"needs a statement that was stopped ({stopped[1] or where}): {stopped[2]}"
@@ -74,6 +86,14 @@ def explain(fault: Fault, source: Source, setting: Setting) -> Fault:
         review = f"may be written for {other} ({where}), and was run by {setting.version}"
         return dataclasses.replace(fault, cause=Cause.VERSION, hint="", review=review)
     return fault
+
+
+def _errors(fault: Fault) -> list[str]:
+    """The names in a rubric's `raises` that it answers to: its own classes, and Python's, which R does not have."""
+    is_accident = _NO_NAME.search(fault.message) or _NO_PACKAGE.search(fault.message)
+    if is_accident or UNWRITTEN in fault.message or "decline" in fault.message.lower():
+        return [_NO_ANSWER]
+    return [*fault.errors, *_PYTHONS_ERRORS]
 
 
 def _is_about_surroundings(message: str, source: Source) -> bool:

@@ -11,11 +11,15 @@ fault <- function(message, trace = list(), kind = "error") {
 attempt <- function(code, place = NULL) {
   trace <- list()
   warned <- NULL
+  is_meant <- FALSE
   outer <- sys.nframe()
   tryCatch(
     withCallingHandlers(
       list(code),
-      error = function(error) trace <<- student_frames(outer),
+      error = function(error) {
+        trace <<- student_frames(outer)
+        is_meant <<- isTRUE(state$is_program) && is_stopping()
+      },
       warning = function(warning) {
         warned <<- conditionMessage(warning)
         note_absent(warned)  # require() only warns
@@ -23,10 +27,22 @@ attempt <- function(code, place = NULL) {
       }
     ),
     error = function(error) {
-      if (inherits(error, "fault")) return(fault(error$message, c(trace, error$trace), error$kind))
-      describe(error, c(if (!is.null(place)) list(place), trace), warned, !is.null(place))
+      if (inherits(error, "fault")) {
+        error$trace <- c(trace, error$trace)
+        return(error)
+      }
+      described <- describe(error, c(if (!is.null(place)) list(place), trace), warned, !is.null(place))
+      described$is_meant <- is_meant
+      described
     }
   )
+}
+
+# Whether the error that is being signalled comes from the student's own stop() or stopifnot().
+is_stopping <- function() {
+  stops <- which(vapply(sys.calls(), called, "") %in% c("stop", "stopifnot"))
+  callers <- sys.parents()[stops]
+  any(vapply(callers, function(caller) identical(topenv(sys.frame(caller)), globalenv()), TRUE))
 }
 
 describe <- function(error, trace, warned, is_statement) {
@@ -45,7 +61,9 @@ describe <- function(error, trace, warned, is_statement) {
   call <- conditionCall(error)
   ours <- is.null(call) || called(call) %in% c("eval", "value_of", "withCallingHandlers", "doTryCatch")
   where <- if (ours) "" else paste(" in", substr(deparse(call, nlines = 1L), 1L, 80L))
-  fault(paste0("Error", where, ": ", message), trace)
+  described <- fault(paste0("Error", where, ": ", message), trace)
+  described$types <- as.list(class(error))
+  described
 }
 
 # A package that only draws is not to blame for a name that is one letter from a function's.
@@ -102,5 +120,5 @@ place_of <- function(source, name) {
 fault_record <- function(fault) {
   trace <- fault$trace[seq_along(fault$trace) > length(fault$trace) - KEPT_FRAMES]
   message <- substr(iconv(fault$message, "UTF-8", "UTF-8", sub = "?"), 1L, 2000L)
-  list(kind = fault$kind, message = message, trace = trace)
+  c(list(kind = fault$kind, message = message, trace = trace), fault[intersect(c("types", "line", "name"), names(fault))])
 }

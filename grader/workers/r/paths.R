@@ -10,7 +10,7 @@ READERS <- list(
 
 is_path <- function(path) is.character(path) && length(path) == 1L && !is.na(path) && nzchar(path)
 
-parts_of <- function(path) rev(strsplit(tolower(path), "[/\\\\]+")[[1L]])
+parts_of <- function(path) rev(strsplit(tolower(sub("^(https?:[^?]*)\\?.*", "\\1", path)), "[/\\\\]+")[[1L]])
 
 # Of the `files` that have the path's file name, the one that shares most of its folders. NULL if there is none.
 file_meant <- function(path, files) {
@@ -49,12 +49,24 @@ relocate_files <- function() {
 relocate_reader <- function(name, package) {
   read <- get0(name, asNamespace(package), inherits = FALSE)
   if (is.null(read)) return()
-  replace_in(package, name, function(file, ...) if (missing(file)) read(...) else read(located(file), ...))
+  replace_in(package, name, function(file, ..., input = file, path = input) {
+    if (missing(file) && missing(input) && missing(path)) read(...) else read(located(path), ...)
+  })
 }
 
-# Stands in for file.choose(). The choice is plain if there is one file of data.
+# Stands in for download.file(), where the address ends in the name of a file that is here.
+copy_instead <- function(url, destfile, ...) {
+  source <- located(url)
+  if (!file.exists(source)) return(utils::download.file(url, destfile, ...))
+  bytes <- readBin(source, "raw", file.size(source))
+  writeBin(bytes, located(destfile, "w"))
+  invisible(0L)
+}
+
+# Stands in for file.choose(). The choice is plain if there is one file of data, or if we gave only one.
 only_data_file <- function(...) {
   tables <- grep("\\.(csv|tsv|txt|dat|data|xlsx?|rds|rdata|rda)$", state$data, ignore.case = TRUE, value = TRUE)
+  if (any(tables %in% state$given)) tables <- intersect(tables, state$given)
   if (length(unique(basename(tables))) != 1L) stop("nobody is there to choose a file", call. = FALSE)
   file.path(HOME, tables[1L])
 }

@@ -17,6 +17,7 @@ from grader.files import decode
 from grader.languages.notebooks import chunks, why_unreadable
 from grader.languages.python.scan import DOUBTFUL
 from grader.languages.r import language as r_language
+from grader.languages.r.names import GENERICS
 from grader.languages.r.outline import holds_only_functions, neighbours
 from grader.rubric.model import Limits
 from grader.values.array import widened
@@ -39,15 +40,21 @@ _PARTS = (
     "definitions",
     "libraries",
     "faults",
+    "members",
+    "recursion",
     "scan",
     "survey",
     "paths",
     "desktop",
     "surroundings",
+    "lines",
+    "lending",
+    "command",
+    "figures",
     "session",
 )
 # R cannot duplicate a descriptor, so a shell moves the pipes to where the student's printing cannot reach.
-_SHELL = 'exec "$0" --vanilla --no-echo --no-readline -e "$1" 3<&0 4>&1 </dev/null >>.console'
+_SHELL = 'exec "$0" --vanilla --no-echo --no-readline -e "$1" 3<&0 4>&1 0<>.stdin >>.console'
 _SETTINGS = ("R_HOME", "R_SHARE_DIR", "R_INCLUDE_DIR", "R_DOC_DIR", "R_ARCH", "LD_LIBRARY_PATH")
 _BUILT_IN = "base compiler datasets graphics grDevices grid methods parallel splines stats stats4 tools utils"
 
@@ -74,6 +81,9 @@ class R(Runtime):
     language = r_language.R
     commands: ClassVar[tuple[str, ...]] = ("R",)
     shares_process = True
+    runs_programs = True
+    lends = True
+    draws = True
 
     @classmethod
     def conda_packages(cls, packages: Sequence[str]) -> list[str]:
@@ -124,12 +134,15 @@ class R(Runtime):
             "entry": program.entry,
             "others": others,
             "neighbours": neighbours(program.entry, entry.values(), others),
-            "data": _data_files(program),
+            "handed_in": sorted(program.files.keys() - set(program.provided)),
             "provided": [name for name in program.provided if name in scripts],
             "promised": list(self.packages),
             "unreadable": why_unreadable(entry.values()),
             **program.loading.request(),
             "ask": program.ask,
+            "borrow": program.borrow,
+            "members": program.members,
+            "generics": sorted(GENERICS),
             "variables": program.variables,
         }
         files = {**program.files, **{name: text.encode() for name, text in scripts.items()}}
@@ -175,11 +188,6 @@ class R(Runtime):
         libraries = self._home.libraries
         lacking = [name for name in self.packages if not any(Path(at, name).is_dir() for at in libraries)]
         return errors.explain(fault, source, errors.Setting(self.interpreter, self._home.version, lacking))
-
-
-def _data_files(program: Program) -> list[str]:
-    """Ours come first."""
-    return sorted(program.files, key=lambda name: (name not in program.provided, name))
 
 
 @functools.cache

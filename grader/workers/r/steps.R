@@ -18,7 +18,7 @@ run_step <- function(statement, action) {
   result
 }
 
-goes_on <- function() state$program$way != "whole"
+goes_on <- function() !state$program$way %in% c("whole", "nothing")
 
 announced <- function(place, action) {
   outer <- state$step
@@ -43,12 +43,37 @@ failures_behind <- function(name) {
 
 run_text <- function(file, text, home) {
   statements <- read_statements(file, text)
-  if (goes_on()) return(for (statement in statements) run_past_failure(statement, home))
+  if (goes_on()) for (statement in statements) run_past_failure(statement, home) else run_all(statements, home)
+}
+
+# The first failure ends it, unless that is a package's and we are going past those.
+run_all <- function(statements, home) {
   for (statement in statements) if (!is.null(statement$problem)) stop(statement$problem)
   for (statement in statements) {
-    result <- run_step(statement, compiled(eval(statement$code, home)))
-    if (inherits(result, "fault")) stop(result)
+    if (goes_on() && is_loader(statement$code)) {
+      load_libraries(statement, home)
+      next
+    }
+    result <- run_step(statement, carry_out(statement, home))
+    if (!inherits(result, "fault")) next
+    if (!goes_on() || !any(LOADERS %in% all.names(statement$code))) stop(result)
+    load_libraries(statement, home)
   }
+}
+
+carry_out <- function(statement, home) {
+  on.exit({
+    note_figures(place_of_statement(statement))
+    put_back_replacements(statement$code, home)
+  })
+  result <- withVisible(compiled(eval(statement$code, home)))
+  if (result$visible && is_shown(result$value)) print_as_usual(result$value)
+  NULL
+}
+
+# Rscript prints each visible value of a program, though not of a file that it sources. knitr draws a ggplot so.
+is_shown <- function(value) {
+  if (isTRUE(state$is_program)) !length(state$sourcing) else is_figure(value)
 }
 
 run_past_failure <- function(statement, home) {
@@ -56,7 +81,7 @@ run_past_failure <- function(statement, home) {
   keep_what_may_be_lost(statement$code)
   result <- run_step(statement, {
     require_variables(statement$code, home)
-    compiled(eval(statement$code, home))
+    carry_out(statement, home)
   })
   if (inherits(result, "fault")) {
     state$unset[Filter(is_built_in, assigned_names(statement$code))] <- list(result)

@@ -3,6 +3,7 @@
 CONSOLE <- file.path(getwd(), ".console")
 KEPT_OUTPUT <- 4000L
 KEPT_PRINTERS <- 200L
+quit <- quit  # the driver keeps R's own, where a program's is replaced
 
 prepare_surroundings <- function() {
   # No process can be started, and packages call system() as they load, only to describe the machine.
@@ -22,12 +23,20 @@ prepare_surroundings <- function() {
     dev.off = function(...) if (grDevices::dev.cur() > 1L) grDevices::dev.off(...),
     # With salt, seeds that the program sets itself change too, so that a retry really draws anew.
     set.seed = function(seed, ...) set.seed(bitwXor(as.integer(c(seed, 0L)[1L]), state$salt), ...),
-    print = function(x, ...) printing(print(x, ...)),
+    print = function(x, ...) printing(print_as_usual(x, ...)),
     cat = function(...) printing(cat(...)),
     writeLines = function(...) printing(writeLines(...))
   )
   stand_ins[c("windows", "win.graph", "X11", "x11", "quartz")] <- list(no_device)
   state$built_in <- attach(stand_ins, name = "grader", warn.conflicts = FALSE)
+}
+
+# The student's own methods are found only by a call that is made among their names.
+print_as_usual <- `environment<-`(function(x, ...) base::print(x, ...), globalenv())
+
+take_refusal <- function() {
+  on.exit(state$refusal <- NULL)
+  if (!is.null(state$refusal)) list(state$refusal)
 }
 
 refuse_program <- function(...) {

@@ -5,15 +5,23 @@ survey <- function(program, name) {
   script <- entry_script(program)
   defines <- function(number) is_definition(code_at(script, number))
   definitions <- Filter(defines, script$binders[[name]])
+  is_variable <- !length(definitions) && length(script$binders[[name]])
   is_idle <- function(statement) is.null(statement$code) || is_inert(statement$code) || is_loader(statement$code)
   reached <- reach(script, name)
   has_two_meanings <- any(vapply(reached, function(each) !is.null(each$script$file) && is_built_in(each$name), TRUE))
   places <- function(numbers) lapply(script$statements[numbers], function(one) list(one$file, one$line))
+  if (is_variable) {
+    versions <- versions_of(script, name)
+    definitions <- vapply(versions, max, 0L)
+    earlier <- finished_at(script, name, versions[[length(versions)]])
+  } else {
+    earlier <- if (length(definitions)) moments(script, name, max(definitions), reached)
+  }
   list(
     self_contained = all(vapply(reached, is_settled, TRUE)) && !changes_settings(script) && !has_two_meanings,
     has_analysis = has_two_meanings || !all(vapply(script$statements, is_idle, TRUE)),
     definitions = places(definitions),
-    moments = places(if (length(definitions)) moments(script, name, max(definitions), reached))
+    moments = places(earlier)
   )
 }
 
@@ -48,4 +56,22 @@ moments <- function(script, name, defined, reached) {
     tried <- c(tried, list(then))
   }
   found
+}
+
+# The statements that set a variable, in groups: one that starts it afresh, and those that then change it.
+versions_of <- function(script, name) {
+  numbers <- script$binders[[name]]
+  is_fresh <- function(number) {
+    code <- code_at(script, number)
+    is_assignment(code) && !is.call(code[[2L]]) && !name %in% all.vars(code[[3L]])
+  }
+  unname(split(numbers, cumsum(vapply(numbers, is_fresh, TRUE))))
+}
+
+# Where a variable that later exercises change may have been the answer: at its chunk's end, or when first used.
+finished_at <- function(script, name, numbers) {
+  files <- vapply(script$statements[numbers], `[[`, "", "file")
+  uses <- function(number) number > numbers[1L] && !number %in% numbers && name %in% all.vars(code_at(script, number))
+  first_use <- Position(uses, seq_along(script$statements), nomatch = Inf)
+  setdiff(c(max(numbers[files == files[1L]]), max(numbers[numbers < first_use])), max(numbers))
 }

@@ -1,6 +1,7 @@
 # Data frames and named vectors as tables and series, and back. values/frame.py describes their content.
 
 as_labelled <- function(name, content) {
+  if (name == "text") return(content)
   columns <- lapply(content$columns, as_column)
   levels <- lapply(content$index, function(level) as.character(as_column(level)))
   labels <- if (length(levels)) do.call(paste, c(levels, sep = "."))
