@@ -29,7 +29,7 @@ from grader.rubric.model import Argument, Question
 from grader.rubric.validate import validate
 from grader.suite.assignment import Assignment
 from grader.suite.instructor.code import modules_among, require_function
-from grader.workers.catalogue import NAMES
+from grader.workers.catalogue import NAMES, runtime_class
 
 
 @dataclass(frozen=True)
@@ -119,16 +119,16 @@ def _secret_seed(assignment: Assignment) -> int:
 
 
 def _attach(assignment: Assignment, question: Question, folder: Path) -> None:
-    _, entry = find_reference(assignment, question)
+    runtime, entry = find_reference(assignment, question)
     if entry in assignment.provided:
         raise RubricError(f"{entry} is the solution, so it must not be listed under `provide`", "call")
     if question.run:
         require_fair_lines(assignment, question)
+    # A notebook's variant may be a script.
+    suffixes = [Path(entry).suffix, runtime_class(runtime).language.suffix]
     for number, variant in enumerate(question.variants):
         with under("variants", number):
-            assignment.variants[variant.solution] = _variant(
-                folder / portable(variant.solution), Path(entry).suffix
-            )
+            assignment.variants[variant.solution] = _variant(folder / portable(variant.solution), suffixes)
     for name, argument in question.args.items():
         with under("args", name):
             _require_files(argument, assignment)
@@ -146,10 +146,10 @@ def _require_files(argument: Argument, assignment: Assignment) -> None:
             _require_files(field, assignment)
 
 
-def _variant(path: Path, suffix: str) -> dict[str, bytes]:
+def _variant(path: Path, suffixes: list[str]) -> dict[str, bytes]:
     if path.is_dir():
         return files_in(path)
-    for file in (path, path.with_name(path.name + suffix)):
+    for file in (path, *(path.with_name(path.name + suffix) for suffix in suffixes)):
         if file.is_file():
             return {file.suffix: file.read_bytes()}
     raise RubricError(f"there is no file or folder {path}", "solution")

@@ -29,7 +29,7 @@ def as_text(value: Any, name: str = "") -> str:
         return value
     separator = "\t" if name.endswith(".tsv") else ","
     if isinstance(value, Frame):
-        columns = [column.as_list() for column in [*value.index, *value.columns]]
+        columns = [_cells(column) for column in [*value.index, *value.columns]]
         return _rows_as_text([[*value.index_names, *value.names], *zip(*columns, strict=True)], separator)
     items = value.tolist() if isinstance(value, np.ndarray) else value
     if not isinstance(items, list | tuple | set):
@@ -38,6 +38,17 @@ def as_text(value: Any, name: str = "") -> str:
     if name.endswith((".csv", ".tsv")):
         return _rows_as_text(rows, separator)
     return "".join(" ".join(map(str, row)) + "\n" for row in rows)
+
+
+def _cells(column: Column) -> list[Any]:
+    """As a spreadsheet writes them. R takes True for a word, and a gap must not turn a count into 6.0."""
+    entries = column.as_list()
+    known = [entry for entry in entries if entry is not None]
+    if all(isinstance(entry, bool) for entry in known):
+        return [None if entry is None else str(entry).upper() for entry in entries]
+    if len(known) < len(entries) and all(isinstance(entry, float) and entry.is_integer() for entry in known):
+        return [None if entry is None else int(entry) for entry in entries]
+    return entries
 
 
 def _in_order(items: Any) -> list[Any]:

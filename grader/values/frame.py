@@ -116,6 +116,12 @@ class Frame:
         names = [self.names[number] for number in numbers]
         return dataclasses.replace(self, names=names, columns=[self.columns[number] for number in numbers])
 
+    def labelled_by(self, numbers: list[int]) -> "Frame":
+        """With these columns as its index."""
+        labels = self.with_columns(numbers)
+        rest = self.with_columns([number for number in range(len(self.names)) if number not in numbers])
+        return dataclasses.replace(rest, index=labels.columns, index_names=labels.names)
+
     def with_rows(self, rows: list[int]) -> "Frame":
         columns = [column.with_rows(rows) for column in self.columns]
         return dataclasses.replace(

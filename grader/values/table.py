@@ -44,9 +44,10 @@ class Table(Kind):
         return type(self)(like if type(like) is self.frame_type else None)
 
     def fit(self, value: Any, dialect: Dialect) -> Fitted:
-        if type(value) is self.frame_type:
+        labelled = self._with_labels_moved(value) if type(value) is Frame else None
+        if labelled is None and type(value) is self.frame_type:
             return value, Status.RIGHT
-        labelled = self._labelled_otherwise(value)
+        labelled = labelled or self._labelled_otherwise(value)
         if labelled is not None:
             return labelled, Status.RIGHT if dialect.loose else Status.OTHER_TYPE
         if self.right is None or isinstance(value, Frame | dict):
@@ -61,6 +62,19 @@ class Table(Kind):
 
     def choose(self, options: Sequence[Any], filler: Filler, sizes: Sizes) -> Any:
         return self.from_yaml(filler.pick_one(options))
+
+    def _with_labels_moved(self, value: Frame) -> Frame | None:
+        """A summary's groups may be its index or its columns. In dplyr they can only be columns."""
+        right = self.right
+        if right is None or value.is_only_numbered == right.is_only_numbered:
+            return None
+        if right.is_only_numbered:
+            names = [*value.index_names, *value.names]
+            is_meant = all(name in right.names and name not in value.names for name in value.index_names)
+            return Frame(names, [*value.index, *value.columns], value.rows) if is_meant else None
+        if not all(name in value.names and name not in right.names for name in right.index_names):
+            return None
+        return value.labelled_by([value.names.index(name) for name in right.index_names])
 
     def _labelled_otherwise(self, value: Any) -> Frame | None:
         """A dict of columns, or a series where one column is wanted."""
@@ -174,6 +188,13 @@ class Series(Table):
 
     def from_yaml(self, written: Any) -> Any:
         return _unlabelled_series(written) if isinstance(written, list) else super().from_yaml(written)
+
+    def _with_labels_moved(self, value: Frame) -> Frame | None:
+        """A table of the labels and then the values."""
+        levels = len(self.right.index) if self.right else 0
+        if not levels or not value.is_only_numbered or len(value.columns) != levels + 1:
+            return None
+        return self._labelled_otherwise(value.labelled_by(list(range(levels))))
 
     def _labelled_otherwise(self, value: Any) -> Frame | None:
         """A dict, or a table of one column."""

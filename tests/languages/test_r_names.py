@@ -23,6 +23,5 @@ def test_free_names(lines, free):
 
 def test_a_variant_changes_what_follows_from_a_variable():
     base = "a <- 1 +\n  2\nb <- c(a,\n  1)\n"
-    assert R.overlay(base, "a <- 5\nf <- function() a").split() == (
-        "a <- 1 + 2 a <- 5 b <- c(a, 1) f <- function() a".split()
-    )
+    overlaid = R.overlay(base, "a <- 5\nf <- function() a")
+    assert overlaid == "a <- 1 +\n  2\na <- 5\nb <- c(a,\n  1)\n\nf <- function() a"

@@ -11,11 +11,14 @@ behind_handle <- function(handle) {
   if (is.null(state$asking)) state$lent[[handle]] else borrowed(handle, state$asking)
 }
 
-# A vector of strings crosses as a list.
-with_text_vectors <- function(value) {
+# A vector of strings crosses as a list, and the row numbers of a filtered table as labels.
+as_it_was <- function(value) {
+  if (is.data.frame(value) && all(grepl("^(0|[1-9][0-9]{0,8})$", rownames(value)))) {
+    rownames(value) <- as.integer(rownames(value))
+  }
   if (!is.list(value) || is.object(value)) return(value)
   is_text <- length(value) && is.null(names(value)) && all(vapply(value, is.character, TRUE) & lengths(value) == 1L)
-  if (is_text) unlist(value) else lapply(value, with_text_vectors)
+  if (is_text) unlist(value) else lapply(value, as_it_was)
 }
 
 # In the reference's worker. Requests come from student code, so it lends nothing but the reference's own.
@@ -24,7 +27,7 @@ serve_borrower <- function(request) {
   target <- request$target
   if (request$operation == "get") return(lent(get(target, globalenv(), inherits = FALSE), TRUE))
   if (!any(vapply(state$lent, identical, TRUE, target))) stop("that is not the reference's")
-  arguments <- lapply(c(request$arguments, request$named), with_text_vectors)
+  arguments <- lapply(c(request$arguments, request$named), as_it_was)
   if (request$operation == "call") return(lent(do.call(target, arguments, envir = globalenv())))
   member <- request$member
   if (startsWith(member, ".")) stop("that is private")
@@ -50,7 +53,7 @@ lent <- function(value, is_own = FALSE) {
 borrow <- function(question, operation, target, member = "", given = list()) {
   state$asking <- question
   request <- c(list(operation = operation, target = target, member = member), by_place_and_name(given))
-  with_text_vectors(do.call(asker(question), request))
+  as_it_was(do.call(asker(question), request))
 }
 
 borrowed <- function(handle, question) {

@@ -105,7 +105,7 @@ def test_objects_and_closures(course, r):
     assert "at: abs(predict(model, z))\nYour object must have" in feedback(students, "unfinished", "model")
     assert "Your class must have this field or method" in feedback(students, "unfinished", "stack")
     assert "There is something named scalar" in feedback(students, "unfinished", "closure")
-    assert "hw.R, line 4" in feedback(students, "unfinished", "shown")
+    assert "hw.R, line 3" in feedback(students, "unfinished", "shown")
     assert "must take the arguments that this line gives" in feedback(students, "signature", "closure")
     failure = students["wrong"]["questions"]["model"]["failure"]
     assert pasted(r, f"{CLASSES}\n{failure['call']}") != pasted(r, f"{wrong}\n{failure['call']}")
