@@ -1,0 +1,1 @@
+by_station = 60 * clean.groupby("station")["km"].sum() / clean.groupby("station")["minutes"].sum()
