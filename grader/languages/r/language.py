@@ -1,5 +1,6 @@
 """R as a language."""
 
+import builtins
 import re
 from collections.abc import Sequence
 
@@ -57,6 +58,12 @@ class RLanguage(Language):
 
     def identifier(self, name: str) -> str:
         return identifier(name)
+
+    def error_among(self, wanted: Sequence[str], types: Sequence[str]) -> str | None:
+        """A condition's class must be the same. An error of Python's or MATLAB's own stands for any error."""
+        foreign = [name for name in wanted if hasattr(builtins, name) or ":" in name]
+        fitting = [name for name in types if name in wanted] + foreign
+        return fitting[0] if types and fitting else None
 
     def names_in(self, lines: str) -> Names:
         return names_in(self.tokens(lines))

@@ -1,6 +1,5 @@
 """What an R error message says about its cause."""
 
-import builtins
 import dataclasses
 import re
 from collections.abc import Sequence
@@ -35,8 +34,6 @@ _NEWER_FUNCTIONS = {
     "%notin%": (4, 6),
 }
 _NEWER_SYNTAX = {r"\\\(|\|>": (4, 1), r"=\s*_\s*[,)]": (4, 2), r"\|>\s*_[$\[@]": (4, 3)}
-_PYTHONS_ERRORS = [name for name in vars(builtins) if name.endswith(("Error", "Exception", "Iteration"))]
-_NO_ANSWER = "accident"
 _CONFINED = "While it is graded, code may use only its own folder, with no network or other programs."
 _DROPPED = "One row or column of a matrix becomes a vector, unless you add drop = FALSE."
 _OWN_FUNCTION = "Without a package's name before it, such as base::, it means a function in this file."
@@ -88,12 +85,10 @@ def explain(fault: Fault, source: Source, setting: Setting) -> Fault:
     return fault
 
 
-def _errors(fault: Fault) -> list[str]:
-    """The names in a rubric's `raises` that it answers to: its own classes, and Python's, which R does not have."""
+def _errors(fault: Fault) -> Sequence[str]:
+    """An accident has no classes, so that it is no answer under `raises`."""
     is_accident = _NO_NAME.search(fault.message) or _NO_PACKAGE.search(fault.message)
-    if is_accident or UNWRITTEN in fault.message or "decline" in fault.message.lower():
-        return [_NO_ANSWER]
-    return [*fault.errors, *_PYTHONS_ERRORS]
+    return () if is_accident or UNWRITTEN in fault.message else fault.errors
 
 
 def _is_about_surroundings(message: str, source: Source) -> bool:

@@ -288,3 +288,17 @@ def test_a_program(course):
     assert not flagged(students)
     assert "Rscript scale.R --by " in feedback(students, "wrong")
     assert "scale.R, line 5" in feedback(students, "crashes")
+
+
+def test_follow_through_in_a_program(course):
+    rubric = """
+    runtimes: [r]
+    cases: 2
+    questions:
+      twice: {points: 1, args: {x: float}, returns: float}
+      main: {points: 2, args: {k: 3..9}, program: "main.R {k}", uses: [twice]}
+    """
+    right = {"twice.R": "twice <- function(x) 2 * x"}
+    right["main.R"] = "source('twice.R')\ncat(twice(as.numeric(commandArgs(TRUE))))"
+    students = graded(course, rubric, right, sample=right | {"twice.R": "twice <- function(x) 3 * x"})
+    assert scores(students, "main") == {"sample": 2}
