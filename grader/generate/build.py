@@ -21,7 +21,7 @@ from grader.suite.instructor.code import InstructorCode
 from grader.suite.model import Case, Suite, spread
 from grader.suite.recipes import FEW, Recipe
 from grader.tasks.solution import Solution
-from grader.values.kind import size
+from grader.values.kind import cost
 from grader.values.raised import is_raised
 from grader.workers.catalogue import Runtimes
 from grader.workers.runtime import Fault
@@ -30,7 +30,7 @@ _POOL_FACTOR = 10
 _SAMPLE_FOR_SCALES = 40
 _ONE_VARIED_IN = 12
 _MOST_ROUNDS = 20
-_SUITE_NUMBERS = 8_000_000
+_SUITE_COST = 8_000_000
 """With huge arguments there are fewer cases, so that a suite stays near 100 MB."""
 
 
@@ -115,7 +115,7 @@ class _Builder:
     def _measure(self, cases: Sequence[Case]) -> None:
         if any(oracle.needs_stable_inputs for oracle in self._oracles):
             ordinary = [case for case in cases if not case.edge] or list(cases)
-            count = _affordable(_SAMPLE_FOR_SCALES, ordinary) // (1 if ordinary[0].numbers < 10_000 else 4)
+            count = _affordable(_SAMPLE_FOR_SCALES, ordinary) // (1 if ordinary[0].cost < 10_000 else 4)
             self._suite.scales = scales_of(self.reference, spread(ordinary, max(2, count)))
 
     def _generated(self, count: int) -> list[Case]:
@@ -252,5 +252,5 @@ def _required(cases: list[Case]) -> list[Case]:
 
 
 def _affordable(count: int, cases: Sequence[Case]) -> int:
-    mean = sum(case.numbers + size(case.expected) for case in cases) / len(cases)
-    return min(count, max(5, int(_SUITE_NUMBERS / max(mean, 1))))
+    mean = sum(case.cost + cost(case.expected) for case in cases) / len(cases)
+    return min(count, max(5, int(_SUITE_COST / max(mean, 1))))

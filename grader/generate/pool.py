@@ -15,7 +15,7 @@ from grader.suite.recipes import SHORT, Pattern, Recipe
 from grader.values.filler import EXTREME, Fill, NoValue
 from grader.values.kind import encode
 
-_MOST_NUMBERS = 16_000_000
+_MOST_COST = 16_000_000
 _TRIES_FOR_SIZES = 600
 _OF_EACH_RELATION = 6
 _PATTERNS = [pattern for pattern in Pattern if pattern is not Pattern.REPEATS]
@@ -30,7 +30,7 @@ class Pool:
         self._seeds_matter = seeds_matter
         self._draws = SeededDraws(inputs.seed)
         self._seen: set[str] = set()
-        self._numbers = 0
+        self._cost = 0
 
     def explore(self, recipes: Sequence[Recipe], count: int) -> list[Case]:
         """New cases that Hypothesis chooses."""
@@ -40,7 +40,7 @@ class Pool:
             case = self._inputs.case(draws, recipes[draws.integer(0, len(recipes) - 1)])
             if self._is_new(case):
                 found.append(case)
-            if self._numbers > _MOST_NUMBERS and len(self._seen) >= 5:
+            if self._cost > _MOST_COST and len(self._seen) >= 5:
                 raise Enough
 
         explore(visit, self._inputs.seed, count)
@@ -50,7 +50,7 @@ class Pool:
         """A new case by each recipe, where that gives one."""
         found = []
         for recipe in recipes:
-            if self._numbers > 1.5 * _MOST_NUMBERS:
+            if self._cost > 1.5 * _MOST_COST:
                 break
             with contextlib.suppress(NoValue):
                 case = self._inputs.case(self._draws, recipe)
@@ -100,7 +100,7 @@ class Pool:
                     yield Recipe(Fill.NORMAL, sizes=sizes)
 
     def _is_new(self, case: Case) -> bool:
-        self._numbers += case.numbers
+        self._cost += case.cost
         key = digest(encode([case.args, case.seed if self._seeds_matter else 0]))
         is_new = key not in self._seen
         self._seen.add(key)

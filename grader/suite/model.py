@@ -7,7 +7,7 @@ import numpy as np
 
 from grader.values import floats
 from grader.values.floats import Path
-from grader.values.kind import leaves, size
+from grader.values.kind import cost, leaves, size
 
 T = TypeVar("T")
 
@@ -42,6 +42,10 @@ class Case:
     @property
     def numbers(self) -> int:
         return size(self.args)
+
+    @property
+    def cost(self) -> int:
+        return cost(self.args)
 
     @property
     def is_tiny(self) -> bool:

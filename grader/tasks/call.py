@@ -10,7 +10,7 @@ from grader.marks.findings import Failure
 from grader.rubric.model import Question
 from grader.suite.model import Case
 from grader.tasks.results import CaseResult
-from grader.tasks.task import Batch, Task
+from grader.tasks.task import Batch, Part, Task
 from grader.values.comparison import EXACT
 from grader.values.kind import Kind, describe, same, size, write
 from grader.values.status import Status
@@ -19,6 +19,8 @@ from grader.workers.replies import Outcome
 from grader.workers.worker import Calls
 
 _REPLY_BYTES = 16 << 20
+_COST_OF_A_REQUEST = 1_000_000
+"""A worker reads a whole request at once, and that counts towards the time and memory of its first call."""
 _MOST_NUMBERS_WRITTEN = 400
 _LONGEST_CALL = 10_000
 
@@ -53,6 +55,12 @@ class Call(Task):
         """What is run, given the code of each argument."""
         return f"{self.question.function}({', '.join(arguments.values())})"
 
+    def parts(self, cases: Sequence[Case], salt: bool) -> list[Part]:
+        largest = max((case.cost for case in cases), default=0)
+        count = max(1, _COST_OF_A_REQUEST // max(1, largest))
+        starts = range(0, len(cases), count)
+        return [Part(self.calls(cases[start : start + count], salt)) for start in starts]
+
     def calls(self, cases: Sequence[Case], salt: bool) -> Calls:
         packed = self.runtime.pack([list(self.arguments(case).values()) for case in cases])
         return Calls(
@@ -69,8 +77,12 @@ class Call(Task):
         )
 
     def perform(self, host: Host, batch: Batch) -> list[Outcome]:
-        assert batch.calls
-        return host.call(batch.calls, batch.limits)
+        outcomes = []
+        for part in batch.parts:
+            outcomes += host.call(part.calls, batch.limits)
+            if outcomes[-1].fault and outcomes[-1].fault.fatal:
+                break
+        return outcomes
 
     def read(self, case: Case, outcome: Outcome, kinds: Sequence[Kind]) -> CaseResult:
         change = self._changed_argument(case, outcome) if self.question.unchanged else None

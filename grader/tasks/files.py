@@ -8,7 +8,7 @@ from typing import Any
 from grader.feedback.showing import indented
 from grader.files import digest
 from grader.marks.findings import Failure
-from grader.rubric.model import Limits, Question
+from grader.rubric.model import Question
 from grader.suite.model import Case
 from grader.tasks.call import Call
 from grader.tasks.lines import Lines
@@ -43,12 +43,12 @@ class CallOnFiles(Call):
         values = super().arguments(case)
         return {file: as_text(values[name], file) for name, file in self.question.file_arguments.items()}
 
-    def batch(self, cases: Sequence[Case], salt: bool = False, limits: Limits | None = None) -> Batch:
+    def parts(self, cases: Sequence[Case], salt: bool) -> list[Part]:
         parts = []
         for case in cases:
             files = {file: text.encode() for file, text in self.texts(case).items()}
-            parts.append(Part(files, self.calls([case], salt)))
-        return dataclasses.replace(super().batch(cases, salt, limits), calls=None, parts=parts)
+            parts.append(Part(self.calls([case], salt), files))
+        return parts
 
     def perform(self, host: Host, batch: Batch) -> list[Outcome]:
         outcomes = []

@@ -3,7 +3,7 @@
 import dataclasses
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
 from grader.marks.findings import Failure
@@ -39,16 +39,17 @@ class Batch:
     cases: Sequence[Case]
     kinds: list[list[Kind]]
     """For each case, the form of each output."""
-    calls: Calls | None
+    parts: Sequence["Part"]
     limits: Limits
-    parts: Sequence["Part"] = ()
-    """In place of `calls`, where each case needs a worker of its own."""
 
 
 @dataclass(frozen=True)
 class Part:
-    files: dict[str, bytes]
+    """One request to a worker, for one or more cases in a row."""
+
     calls: Calls
+    files: dict[str, bytes] = field(default_factory=dict)
+    """What must be in the worker's folder before the work is loaded."""
 
 
 class Task(ABC):
@@ -107,7 +108,7 @@ class Task(ABC):
         for case in cases:
             like = case.expected if self.terms.single_answer else ()
             kinds.append(self.outputs.kinds(case, like))
-        return Batch(cases, kinds, self.calls(cases, salt), limits or self.terms.limits)
+        return Batch(cases, kinds, self.parts(cases, salt), limits or self.terms.limits)
 
     def run(self, host: Host, batch: Batch) -> list[CaseResult]:
         """A result for each case, up to the first that ends the worker."""
@@ -143,9 +144,9 @@ class Task(ABC):
         """Adds what the task knows about an error."""
         return fault
 
-    def calls(self, cases: Sequence[Case], salt: bool) -> Calls | None:
+    def parts(self, cases: Sequence[Case], salt: bool) -> list[Part]:
         """What to send to the worker, if anything."""
-        return None
+        return []
 
     @abstractmethod
     def perform(self, host: Host, batch: Batch) -> list[Outcome]: ...

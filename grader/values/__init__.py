@@ -11,6 +11,7 @@ from grader.values.sequence import Sequence
 from grader.values.table import Series, Table
 from grader.values.tensor import TensorKind
 from grader.values.text import String
+from grader.values.text_column import TextColumn
 from grader.values.words import Text
 
 register(Scalar)
@@ -21,6 +22,7 @@ register(Sequence)
 register(Dict)
 register(Table)
 register(Series)
+register(TextColumn)
 register(Date)
 register(Category)
 register(Text)

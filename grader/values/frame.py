@@ -5,6 +5,7 @@ import math
 import re
 from collections.abc import Hashable
 from dataclasses import dataclass, field
+from types import NoneType
 from typing import Any
 
 import numpy as np
@@ -28,6 +29,10 @@ class Column:
     @classmethod
     def of(cls, entries: Any) -> "Column":
         return cls("number" if isinstance(entries, np.ndarray) else "other", entries)
+
+    @property
+    def is_text(self) -> bool:
+        return isinstance(self.entries, list) and set(map(type, self.entries)) <= {str, NoneType}
 
     def as_list(self) -> list[Any]:
         """With None for NaN too, since either may stand for a missing entry."""

@@ -109,8 +109,8 @@ def _column(series):
     dtype = series.dtype
     if isinstance(dtype, np.dtype) and dtype.kind in "biufc":
         return {"sort": "number", "entries": np.asarray(series), "levels": [], "dtype": ""}
-    pairs = zip(series.tolist(), series.isnull().tolist())  # noqa: B905 - 2.7 has no `strict`
-    entries = [None if missing else _label(entry) for entry, missing in pairs]
+    pairs = zip(_plain_entries(series), series.isnull().tolist())  # noqa: B905 - 2.7 has no `strict`
+    entries = [None if missing else entry for entry, missing in pairs]
     column = {"sort": "other", "entries": entries, "levels": [], "dtype": str(dtype)}
     if str(dtype) == "category":
         column["sort"] = "ordered" if series.cat.ordered else "category"
@@ -118,6 +118,16 @@ def _column(series):
     elif dtype.kind == "M" or set(map(type, series.dropna().tolist())) == {datetime.date}:
         column["sort"] = "date"
     return column
+
+
+def _plain_entries(series):
+    # type: (Any) -> Any
+    if isinstance(series.dtype, np.dtype) and series.dtype.kind == "M":
+        times = np.asarray(series)
+        days = times.astype("datetime64[D]")
+        if np.all((days == times) | np.isnat(times)):  # whole days, which NumPy spells far sooner
+            return np.datetime_as_string(days).tolist()
+    return [entry if type(entry) is str else _label(entry) for entry in series.tolist()]
 
 
 def _label(entry):
@@ -141,8 +151,11 @@ def _series(column):
         days = [None if entry is None else pandas.Timestamp(entry).date() for entry in entries]
         return pandas.Series(days, dtype=object)
     if sort == "date":
+        dtype = column["dtype"] or "datetime64[ns]"
+        if "," not in dtype:  # it has no time zone, so NumPy can read it, and far sooner
+            return pandas.Series(np.array(entries, dtype=dtype))
         times = [pandas.NaT if entry is None else pandas.Timestamp(entry) for entry in entries]
-        return pandas.Series(times, dtype=column["dtype"] or "datetime64[ns]")
+        return pandas.Series(times, dtype=dtype)
     if sort == "number" or not column["dtype"]:
         return pandas.Series(entries)
     if column["dtype"] == "str" and int(pandas.__version__.split(".")[0]) < 3:

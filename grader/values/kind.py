@@ -21,6 +21,8 @@ Fitted = tuple[Any, Status]
 Parts = Sequence[tuple[Hashable, Any]]
 Floats = NDArray[np.float64]
 
+COST_OF_AN_OBJECT = 10
+
 _BY_TYPE: dict[type, type["Kind"]] = {}
 BY_WORD: dict[str, type["Kind"]] = {}
 
@@ -158,6 +160,14 @@ class Kind:
         return 1 if parts is None else sum(size(part) for _, part in parts)
 
     @classmethod
+    def cost(cls, value: Any) -> int:
+        """The work of sending and comparing it, where an entry of an array takes 1."""
+        parts = cls.parts(value)
+        if parts is None:
+            return max(COST_OF_AN_OBJECT, cls.size(value))
+        return sum(cost(part) for _, part in parts)
+
+    @classmethod
     def as_numbers(cls, value: Any) -> Floats:
         """Numbers that stand for it in statistics. The same answer gives the same numbers."""
         parts = cls.parts(value)
@@ -212,6 +222,10 @@ def write(value: Any, notation: Notation) -> str:
 
 def size(value: Any) -> int:
     return kind_of(value).size(value)
+
+
+def cost(value: Any) -> int:
+    return kind_of(value).cost(value)
 
 
 def as_numbers(value: Any) -> Floats:

@@ -19,6 +19,7 @@ from grader.values.numeric import as_array
 from grader.values.other import Anything
 from grader.values.sizes import Sizes
 from grader.values.status import Status
+from grader.values.text_column import Texts
 
 _MOST_LISTED = 8
 _ENDINGS = {1: "st", 2: "nd", 3: "rd"}
@@ -116,6 +117,8 @@ class Table(Kind):
         actual = actual.with_columns(columns)
         if comparison.up_to:
             return "" if _same_up_to(actual, expected, comparison) else "its rows differ"
+        if not actual.index and not expected.index:
+            return _first_wrong_entry(actual, expected, comparison)
         pairings = _pairings(actual, expected)
         if not pairings:
             return f"its rows are {_listed(actual.labels())}; they should be {_listed(expected.labels())}"
@@ -147,19 +150,21 @@ class Table(Kind):
 
     @classmethod
     def parts(cls, value: Any) -> Parts:
-        return [(key, column.entries) for key, column in zip(value.column_keys(), value.columns, strict=True)]
+        return [(key, _as_part(column)) for key, column in zip(value.column_keys(), value.columns, strict=True)]
 
     @classmethod
     def rebuilt(cls, value: Any, parts: list[Any]) -> Any:
-        pairs = zip(value.columns, parts, strict=True)
-        columns = [dataclasses.replace(column, entries=entries) for column, entries in pairs]
+        columns = []
+        for column, part in zip(value.columns, parts, strict=True):
+            entries = part.entries if type(part) is Texts else part
+            columns.append(dataclasses.replace(column, entries=entries))
         return dataclasses.replace(value, columns=columns)
 
     @classmethod
     def as_numbers(cls, value: Any) -> Floats:
         keys = value.column_keys()
         columns = [value.columns[number] for number in sorted(range(len(keys)), key=lambda n: repr(keys[n]))]
-        return as_numbers([column.entries for column in [*value.index, *columns]])
+        return as_numbers([_as_part(column) for column in [*value.index, *columns]])
 
     @classmethod
     def pack(cls, value: Any) -> wire.Tagged:
@@ -227,6 +232,10 @@ def _as_entries(value: Any) -> Any:
     return list(value) if isinstance(value, list | tuple) else [value]
 
 
+def _as_part(column: Column) -> Any:
+    return Texts(column.entries) if column.is_text else column.entries
+
+
 def _matching(ours: list[Hashable], theirs: list[Hashable]) -> list[int] | None:
     """Where each of their labels is among ours. Labels that are repeated are matched in order."""
     if len(ours) != len(theirs):
@@ -270,6 +279,8 @@ def _first_wrong_entry(actual: Frame, expected: Frame, comparison: Comparison) -
         ours, theirs = actual.columns[number], expected.columns[number]
         inner = comparison.of_part(key)
         if isinstance(theirs.entries, np.ndarray) and same(ours.entries, theirs.entries, inner):
+            continue
+        if theirs.is_text and ours.is_text and ours.entries == theirs.entries:
             continue
         for row, (given, right) in enumerate(zip(ours.as_list(), theirs.as_list(), strict=True)):
             if not same(given, right, inner):

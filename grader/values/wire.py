@@ -54,6 +54,8 @@ _DTYPES = {
 }  # type: dict[bytes, Any]
 _CODES = {dtype: code for code, dtype in _DTYPES.items()}
 _TEXT = type(b"".decode())
+_TEXT_OR_NONE = {str, type(None)}
+_LONG_LIST = 8
 _LONG = type(1 << 64)
 _CONSTANTS = {b"N": None, b"T": True, b"F": False}
 _TAGS = {list: b"l", tuple: b"t", set: b"e", frozenset: b"e"}  # type: dict[type, bytes]
@@ -139,6 +141,11 @@ def _encode(value, parts, depth, simplify):
     elif kind is int or kind is _LONG:
         is_small = -(1 << 63) <= value < 1 << 63
         parts.append(b"i" + _INT.pack(value) if is_small else _text(b"I", "%x" % value))
+    elif kind is list and len(value) > _LONG_LIST and set(map(type, value)) <= _TEXT_OR_NONE:
+        # A column of text, whose entries mostly recur.
+        encoded = {item: b"N" if item is None else _text(b"s", item) for item in set(value)}
+        parts.append(b"l" + COUNT.pack(len(value)))
+        parts.extend(map(encoded.__getitem__, value))
     elif kind in _TAGS:
         parts.append(_TAGS[kind] + COUNT.pack(len(value)))
         # Sets are sorted so that equal values have equal bytes.

@@ -33,6 +33,7 @@ from grader.values.kind import (
 )
 from grader.values.notation import Dialect
 from grader.values.status import Status
+from grader.values.text_column import Texts
 
 GENERATED = [
     *("float", "int in 1..9", "bool", "complex", "number", "index of n", "2 * n"),
@@ -79,6 +80,8 @@ def values_of(draw, text):
 def altered(leaf):
     if leaf is None:
         return 0
+    if isinstance(leaf, Texts):
+        return Texts([altered(entry) for entry in leaf.entries])
     if isinstance(leaf, str):
         return leaf + "!"
     if isinstance(leaf, bool):
@@ -112,7 +115,7 @@ def test_a_generated_value_fits_crosses_prints_and_equals_only_itself(text, data
     pasted = from_python(eval(PYTHON.literal(value), {"np": np, "pd": pd}))
     assert type(pasted) is type(value) and same(pasted, value, EXACT)
 
-    has_content = any(np.size(leaf) for leaf in leaves(value))
+    has_content = any(np.size(getattr(leaf, "entries", leaf)) for leaf in leaves(value))
     assert same(transform(value, altered), value, Comparison()) is not has_content
 
 
