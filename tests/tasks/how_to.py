@@ -29,8 +29,4 @@ def examples():
 def rubric_of(chosen):
     """It lacks only its `reference` line."""
     questions = "".join(example.questions for example in chosen)
-    code = "".join(code for example in chosen for code in example.solutions.values())
-    packages = [name for name in ("pandas", "torch") if name in code or name in questions]
-    if "table:" in questions and "pandas" not in packages:
-        packages.append("pandas")
-    return f"seed: 1\npackages: {{python3: {packages}}}\nquestions:\n{textwrap.indent(questions, '  ')}"
+    return f"seed: 1\nquestions:\n{textwrap.indent(questions, '  ')}"

@@ -92,8 +92,8 @@ def altered(leaf):
 
 
 def test_every_word_for_a_type_is_tried_here():
-    # The others are no values on their own: see test_words.py, and tests/tasks/ for columns and errors.
-    tried = " ".join([*GENERATED, "table", "series", "any", "text", "date", "category", "error"])
+    # The others are no values on their own: see test_words.py, and tests/tasks/ for columns, errors and tensors.
+    tried = " ".join([*GENERATED, "table", "series", "any", "text", "date", "category", "error", "tensor"])
     assert [word for word in BY_WORD if word not in tried] == []
 
 
