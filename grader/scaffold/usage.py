@@ -49,6 +49,9 @@ class Usage:
                 self._follow(self._objects[token], at + 1)
             elif token in self._stubs and self._tokens[at + 1] == "(":
                 self._call(self._stubs[token], at)
+            elif token in self._stubs and self._tokens[at + 1 : at + 4] == ["$", "new", "("]:  # a class in R
+                self._objects |= dict.fromkeys(self._targets(at), self._stubs[token])
+                self._follow(self._stubs[token], at + 1)
         for stub in self._stubs.values():
             self._add_unnamed_methods(stub)
 

@@ -302,3 +302,10 @@ def test_follow_through_in_a_program(course):
     right["main.R"] = "source('twice.R')\ncat(twice(as.numeric(commandArgs(TRUE))))"
     students = graded(course, rubric, right, sample=right | {"twice.R": "twice <- function(x) 3 * x"})
     assert scores(students, "main") == {"sample": 2}
+
+
+def test_a_starter_has_the_methods_that_the_lines_call(course):
+    course.set(OBJECTS, {"hw.R": CLASSES})
+    assert grader("starter", course.rubric, "--out", course.root / "start").status == 0
+    starter = (course.root / "start" / "hw.R").read_text()
+    assert "Stack <- list(new = function(" in starter and "push = function(step)" in starter
