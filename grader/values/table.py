@@ -150,7 +150,9 @@ class Table(Kind):
 
     @classmethod
     def parts(cls, value: Any) -> Parts:
-        return [(key, _as_part(column)) for key, column in zip(value.column_keys(), value.columns, strict=True)]
+        return [
+            (key, _as_part(column)) for key, column in zip(value.column_keys(), value.columns, strict=True)
+        ]
 
     @classmethod
     def rebuilt(cls, value: Any, parts: list[Any]) -> Any:
