@@ -18,8 +18,6 @@ from grader.values.frame import Frame
 from grader.values.kind import kind_of
 from grader.workers.python.runtime import Python3
 
-_CPU_BUILDS = "https://download.pytorch.org/whl/cpu"
-
 
 def requirements(package: Package, grading: Grading) -> list[str]:
     """For pip: what students are promised, and what the instructor's own files import."""
@@ -39,9 +37,7 @@ def requirements(package: Package, grading: Grading) -> list[str]:
         names.update(in_course.distributions(foreign).values())
     if runtimes_needed(package):
         names |= {"filelock", "py-rattler"}
-    # PyPI's build for Linux brings gigabytes of GPU libraries. pip prefers this index's, whose version ends in +cpu.
-    options = [f"--extra-index-url {_CPU_BUILDS}"] if "torch" in names else []
-    return [*options, *sorted(names)]
+    return sorted(names)
 
 
 def _needed_by_questions(assignment: Assignment) -> Iterator[str]:

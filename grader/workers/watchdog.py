@@ -21,6 +21,8 @@ from grader.workers.runtime import Fault
 
 _TICK = 0.05
 _WALL_SECONDS_PER_CPU_SECOND = 3
+_MOST_IMPORTS = 2
+_IMPORT_SECONDS = 15
 _RECOUNTS = 50
 _RECOUNT_PAUSE = 0.002
 
@@ -48,12 +50,19 @@ class Watchdog:
         self._most_files = files + SCRATCH_FILES
         self._most_bytes = size + SCRATCH_BYTES
         self._cpu = self._call_cpu = self._asleep = 0.0
+        self._imports = 0
         self._stopped = threading.Event()
         self._thread = threading.Thread(target=self._watch, daemon=True)
         self._thread.start()
 
     def next_call(self) -> None:
         self._call_cpu = self._asleep = 0.0
+
+    def allow_for_import(self) -> None:
+        """Gives this call more time. A worker can claim it falsely, so it is rationed, and `total_cpu` still holds."""
+        self._imports += 1
+        if self._imports <= _MOST_IMPORTS:
+            self._call_cpu -= _IMPORT_SECONDS
 
     def stop(self) -> None:
         self._stopped.set()

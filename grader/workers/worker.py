@@ -24,6 +24,7 @@ With `salt`, seeds that the program sets itself should change too. A reply is on
     ("value", result, extras)
     ("error", {"kind", "message", "trace": [(file, line, function)], and perhaps "types"}, extras)
     ("ask", {"question", "arguments", "named"}, None)    the grader answers ("value", v) or ("error", text)
+    ("importing", None, None)                            a slow library is loading; no answer is due
     ("step", (file, line), None)                         loading has come to this statement; no answer is due
 
 The kinds of error are error, load (this function's code cannot be loaded), missing (the message lists the
@@ -243,6 +244,9 @@ class Worker:
                 if kind == "step" and self._is_loading:
                     self.step = next(iter(self._replies.places([(*body, "")])), None)
                     self._watchdog.next_call()
+                    continue
+                if kind == "importing":
+                    self._watchdog.allow_for_import()
                     continue
                 if kind != "ask":
                     outcome = self._replies.outcome(kind, body, extras, function, self.limits)

@@ -216,7 +216,7 @@ def test_without_torch_a_kit_grades_nothing_and_a_bundle_installs_it(torch_cours
     assert grader("gradescope", torch_course.rubric, "--out", bundle, "--jobs", 1).status == 0
     with zipfile.ZipFile(bundle) as archive:
         required = archive.read("requirements.txt").decode().splitlines()
-    assert required[0].endswith("/whl/cpu") and "torch" in required
+    assert "torch" in required
 
 
 def test_tensors_are_read_and_written_exactly():
@@ -279,3 +279,17 @@ def test_a_tie_is_found_in_any_reference_that_works_in_single_precision(course):
     )
     reference = "import numpy as np\ndef step(x):\n    a, b = np.float32(x)\n    return (a > b) + np.sin(a)"
     assert scores(graded(course, rubric, reference, other=reference.replace(">", ">="))) == {"other": 1}
+
+
+def test_a_call_is_not_timed_out_by_what_torch_imports_late(course):
+    rubric = """
+    cases: 5
+    limits: {cpu: 0.5}
+    questions:
+      doubled: {points: 1, call: hw.doubled, arrays: torch, args: {x: "float[2]"}, returns: "float[2]"}
+    """
+    reference = "def doubled(x):\n    return 2 * x"
+    late = "import torch\ndef doubled(x):\n    torch._dynamo.disable\n    return 2 * x"
+    course.set(rubric, {"hw.py": reference})
+    mark = course.marks("hw.py", "doubled", late=late)["late"]
+    assert mark["score"] == 1, mark["feedback"]

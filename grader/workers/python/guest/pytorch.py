@@ -9,12 +9,13 @@ from grader.workers.python.guest import seeds
 
 MYPY = False
 if MYPY:
-    from typing import Any
+    from typing import Any, Callable
 
 NO_GRADIENT = "a gradient cannot pass through the reference, which stood in for an earlier question"
 
 _MENTIONS_GPU = re.compile(r"cuda|\bmps\b|pin_memory")
 _GPU = re.compile(r"(cuda|mps)(:\d+)?$")
+_IMPORTED_LATE = ("torch._dynamo", "sympy")
 _state = {"adapted": False, "wants_gpu": False}
 
 
@@ -26,18 +27,32 @@ def expect(texts):
         _redirect(sys.modules["torch"])
 
 
+class LateImports(object):
+    """For `sys.meta_path`. It finds nothing, but tells when torch starts on a part that takes seconds to import."""
+
+    def __init__(self, tell):
+        # type: (Callable[[], None]) -> None
+        self._tell = tell
+
+    def find_spec(self, name, _path=None, _target=None):
+        # type: (str, Any, Any) -> None
+        if name in _IMPORTED_LATE:
+            self._tell()
+
+
 def adapt(torch):
     # type: (Any) -> None
     if _state["adapted"] or not hasattr(torch, "Tensor"):  # it may be a student's own file of that name
         return
     _state["adapted"] = True
     torch.set_num_threads(1)
-    torch.set_num_threads = torch.set_num_interop_threads = _do_nothing
+    torch.set_num_threads = _doing_nothing()
+    torch.set_num_interop_threads = _doing_nothing()
     for name in ("synchronize", "empty_cache", "set_device"):
-        setattr(torch.cuda, name, _do_nothing)
-        setattr(torch.mps, name, _do_nothing)
+        setattr(torch.cuda, name, _doing_nothing())
+        setattr(torch.mps, name, _doing_nothing())
     torch.compile = _uncompiled
-    torch.nn.Module.compile = _do_nothing
+    torch.nn.Module.compile = _doing_nothing()
     _load_in_this_process(torch.utils.data.DataLoader)
     seeds.install_in_torch(torch)
     if _state["wants_gpu"]:
@@ -119,6 +134,7 @@ def _tensors_in(value):
     return [value] if tensors.is_tensor(value) else []
 
 
-def _do_nothing(*_, **__):
-    # type: (*Any, **Any) -> None
-    pass
+def _doing_nothing():
+    # type: () -> Callable[..., None]
+    """A new function each time, since torch._dynamo refuses to load if two of torch's names hold the same one."""
+    return lambda *_, **__: None

@@ -87,6 +87,8 @@ class Session(object):
         self.project.install()
         Importer(self.project).install()
         old_numpy.install(self.project.owns)
+        if "torch" in program["preload"] and not wire.PY2:
+            sys.meta_path.insert(0, pytorch.LateImports(lambda: self.channel.send(("importing", None, None))))
         if self.loader.goes_on:
             Paths(self.folder).install()
         pytorch.expect([text for chunks in program["modules"].values() for _, text in chunks])
