@@ -1,4 +1,4 @@
-"""Times each command as a user runs it: on the three assignments, and on arguments of 1,000 by 1,000."""
+"""Times each command as a user runs it: on each sample assignment, and on arguments of 1,000 by 1,000."""
 
 import os
 import shutil
@@ -23,6 +23,12 @@ RIGHT = {
         "python3": "submissions/multi-instance/sample-sklearn",
         "r": "submissions/multi-instance/sample-r-packages",
     },
+    "networks": {"python3": "submissions/networks/sample-dict-caches.zip"},
+    "wrangling": {
+        "python3": "submissions/wrangling/sample-chained",
+        "r": "submissions/wrangling/sample-r-formulas",
+    },
+    "trees": {"python3": "submissions/trees/sample-nodes"},
 }
 LARGE = {
     "large.yaml": """
