@@ -12,6 +12,7 @@ from grader.rubric.model import PLACEHOLDER, STREAMS, Question
 from grader.suite.model import Case
 from grader.tasks.files import CallOnFiles, add_text
 from grader.tasks.results import CaseResult
+from grader.tasks.task import Part
 from grader.values.files import as_text, from_text
 from grader.values.kind import Kind
 from grader.values.status import Status
@@ -67,6 +68,17 @@ class Command(CallOnFiles):
             return ""
         text = as_text(self.argument_kinds[name].to_language(case.args[name], self.language.dialect))
         return text if text.endswith("\n") else f"{text}\n"  # as it would be if it were typed
+
+    def parts(self, cases: Sequence[Case], salt: bool) -> list[Part]:
+        """Whoever tells a program where to write has made that folder."""
+        assert self.question.program
+        words = [word.rpartition("=")[2].rstrip("/") for word in shlex.split(self.question.program)]
+        folders = {}
+        for source in self.sources:
+            folder = posixpath.dirname(source)
+            if folder and (source in words or folder in words):
+                folders[f"{folder}/.keep"] = b""
+        return [Part(part.calls, folders | part.files) for part in super().parts(cases, salt)]
 
     def calls(self, cases: Sequence[Case], salt: bool) -> Calls:
         packed = self.runtime.pack([[self.words(case), self.standard_input(case)] for case in cases])

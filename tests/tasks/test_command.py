@@ -145,3 +145,18 @@ def test_a_program_beside_the_one_file_with_bans_variants_and_mutants(course):
 def test_what_is_refused(course, change, message):
     course.set(SCALE.replace(*change), {"scale.py": RIGHT})
     assert message in grader("cases", course.rubric, "scale").err
+
+
+def test_a_folder_that_the_command_names_exists(course):
+    rubric = """
+    cases: 3
+    questions:
+      twice:
+        points: 1
+        args: {k: 1..99}
+        program: twice.py {k} out/twice.txt
+        returns: {twice: {type: int, from: out/twice.txt}}
+    """
+    right = "import sys\nprint(2 * int(sys.argv[1]), file=open(sys.argv[2], 'w'))"
+    students = graded(course, rubric, right, "twice.py", right=right, wrong=right.replace("2 *", "3 *"))
+    assert scores(students) == {"right": 1, "wrong": 0}

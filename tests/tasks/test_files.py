@@ -7,6 +7,7 @@ from tests.support import grader
 from tests.tasks.support import feedback, graded, scores
 
 READ = "import pandas as pd\nsales = pd.read_csv('sales.csv')"
+ADDRESS = "https://course.invalid/data/sales.csv?raw=true"
 CLEAN = "clean = sales.dropna()"
 TOTALS = "by_region = clean.groupby('region')['amount'].mean()"
 NOTEBOOK = """
@@ -38,6 +39,13 @@ def test_a_notebooks_variables(course):
             TOTALS,
         ],
         own_copy={"hw.py": REFERENCE["hw.py"].replace("sales.csv", "data/sales.csv"), "data/sales.csv": "x"},
+        by_address=[READ.replace("sales.csv", ADDRESS), CLEAN, TOTALS],
+        downloaded=[
+            f"import urllib.request\nurllib.request.urlretrieve('{ADDRESS}', 'sales.csv')",
+            READ,
+            CLEAN,
+            TOTALS,
+        ],
         reused=[READ, CLEAN, TOTALS, "clean = sales.head(1)"],
         typed_in=[READ, CLEAN, "by_region = pd.Series({'north': 1.0, 'south': 2.0})"],
         failing_cell=[READ, CLEAN, "by_region = clean.groupby('area')"],
@@ -47,6 +55,8 @@ def test_a_notebooks_variables(course):
     expected = {
         "right": 3,
         "own_copy": 3,
+        "by_address": 3,
+        "downloaded": 3,
         "reused": 3,
         "typed_in": 1,
         "failing_cell": 1,

@@ -1,4 +1,6 @@
-"""Finds a file of the student's by its name, where the code gives a path that exists only on their machine."""
+"""Finds a file of the student's by its name, where the code gives a path that exists only on their machine,
+or an address on the web.
+"""
 
 import importlib
 import io
@@ -27,13 +29,35 @@ class Paths(object):
                 if not name.endswith(_CODE):  # libraries look for code of many names
                     self._by_name.setdefault(name.lower(), os.path.join(place, name))
 
-    def install(self):
-        # type: () -> None
+    def install(self, texts):
+        # type: (list[str]) -> None
+        if not wire.PY2 and any("://" in text for text in texts):  # urllib is slow to import
+            self._serve_addresses()
         builtins = importlib.import_module("__builtin__" if wire.PY2 else "builtins")
         sources = vars(np.lib)["_datasource"]  # NumPy's readers keep an `open` of their own
         for module in (builtins, io, sources):
             vars(module)["open"] = _Relocating(self, vars(module)["open"])
         vars(os)["stat"] = _Relocating(self, os.stat)
+
+    def _serve_addresses(self):
+        # type: () -> None
+        """pandas, NumPy and `urlretrieve` all fetch through this one method."""
+        request = importlib.import_module("urllib.request")
+        parse = importlib.import_module("urllib.parse")
+        fetch = request.OpenerDirector.open
+
+        def open_here(opener, address, *arguments, **named):
+            # type: (Any, Any, *Any, **Any) -> Any
+            path = parse.urlsplit(getattr(address, "full_url", address)).path
+            own = self.instead_of(parse.unquote(path), False)
+            if own is None:
+                return fetch(opener, address, *arguments, **named)
+            with io.open(own, "rb") as file:  # all at once, since it may be fetched to its own place
+                content = io.BytesIO(file.read())
+            headers = importlib.import_module("email.message").Message()
+            return request.addinfourl(content, headers, path, 200)
+
+        request.OpenerDirector.open = open_here
 
     def instead_of(self, path, writes):
         # type: (Any, bool) -> str | None

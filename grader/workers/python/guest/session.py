@@ -89,9 +89,10 @@ class Session(object):
         old_numpy.install(self.project.owns)
         if "torch" in program["preload"] and not wire.PY2:
             sys.meta_path.insert(0, pytorch.LateImports(lambda: self.channel.send(("importing", None, None))))
+        texts = [text for chunks in program["modules"].values() for _, text in chunks]
         if self.loader.goes_on:
-            Paths(self.folder).install()
-        pytorch.expect([text for chunks in program["modules"].values() for _, text in chunks])
+            Paths(self.folder).install(texts)
+        pytorch.expect(texts)
         sys.argv = [program["entry"]]
         seeds.reseed(program["seed"], False)
         if "figures" in program:
