@@ -35,7 +35,7 @@ class Dict(Kind):
     item: Kind = field(default_factory=Anything)
     length: str = ANY_LENGTH
     known: dict[Any, Kind] = field(default_factory=dict)
-    """The declaration of each item of a right value that holds a table."""
+    """The declaration of each item of a right value that is an array or holds a table."""
 
     @classmethod
     def parse(cls, word: str, parts: list[ast.expr], inner: Callable[[ast.expr], Kind]) -> Kind:
@@ -56,7 +56,7 @@ class Dict(Kind):
 
     def at(self, sizes: Sizes, like: Any = None) -> Kind:
         rights = like if isinstance(like, dict) else {}
-        known = {key: self.item.at(sizes, item) for key, item in rights.items() if has_labelled_parts(item)}
+        known = {key: self.item.at(sizes, item) for key, item in rights.items() if _has_form(item)}
         return dataclasses.replace(self, item=self.item.at(sizes), known=known)
 
     def spell(self) -> str:
@@ -162,6 +162,13 @@ class Record(Kind):
 
     def to_language(self, value: Any, dialect: Dialect) -> Any:
         return {name: kind.to_language(value[name], dialect) for name, kind in self.fields.items()}
+
+
+def _has_form(item: Any) -> bool:
+    """Whether right values may come in another form, as a row in a dict of gradients does."""
+    if isinstance(item, dict):
+        return any(map(_has_form, item.values()))
+    return isinstance(item, np.ndarray) or has_labelled_parts(item)
 
 
 def _as_dict(value: Any, dialect: Dialect) -> tuple[dict[Any, Any] | None, Status]:

@@ -28,3 +28,16 @@ def test_r_can_give_a_tuple_that_nothing_declares(course):
 def test_a_vector_stands_for_a_tuple_and_a_matrix_does_not():
     assert in_containers_of((1, 2, 3, 4), np.arange(4).reshape(4, 1)) == (0, 1, 2, 3)
     assert isinstance(in_containers_of((1, 2, 3, 4), np.arange(4).reshape(2, 2)), np.ndarray)
+
+
+def test_an_array_in_a_dict_has_a_form_of_its_own(course):
+    right = "import numpy as np\ndef f(x): return {'layer': {'b': np.array([x, 2 * x])}}"
+    course.set(RUBRIC, {"f.py": right})
+    marks = course.marks(
+        "f.py",
+        "f",
+        listed=right.replace("np.array", "list"),
+        row=right.replace("np.array", "np.atleast_2d"),
+        wrong_row=right.replace("np.array", "-np.atleast_2d"),
+    )
+    assert {name: mark["score"] for name, mark in marks.items()} == {"listed": 1, "row": 0.75, "wrong_row": 0}
