@@ -87,7 +87,16 @@ class Usage:
                 name == "forward" and stub.is_torch_module
             )
             if (is_reached or is_implied) and name not in (*stub.methods, *stub.attributes):
-                stub.method(name).add_call(self._reference.parameters[f"{stub.name}.{name}"])
+                self._add_method(stub, name)
+
+    def _add_method(self, stub: Stub, name: str) -> None:
+        """As the lines call it on an object of unknown class, if they do, and otherwise as the reference has it."""
+        full_name = f"{stub.name}.{name}"
+        calls = [at for at in range(len(self._tokens)) if self._tokens[at : at + 3] == [".", name, "("]]
+        for at in calls:
+            self._add_call(stub.method(name), full_name, at - 1, at + 2)
+        if not calls:
+            stub.method(name).add_call(self._reference.parameters[full_name])
 
     def _add_call(self, stub: Stub, full_name: str, start: int, bracket: int) -> int:
         """Gives the place after the call."""

@@ -114,14 +114,15 @@ def _impatient_judge(grading: Grading, name: str) -> Judge:
 
 
 def _passes_partners(grading: Grading, name: str, files: Files) -> bool:
-    """A class, a program or a function with groups is marked by several questions, and any may catch a fault in it."""
+    """Several questions may mark one class, program, notebook or function, and any may catch a fault in it."""
     questions = grading.rubric.automatic
     runtime = grading.reference(name).task.runtime
     own = set(names_of(questions[name], runtime))
     for other, question in questions.items():
         if other == name or question.module != questions[name].module:
             continue
-        if not own or own.intersection(names_of(question, runtime)):
+        share_a_run = questions[name].file_arguments and question.file_arguments
+        if not own or share_a_run or own.intersection(names_of(question, runtime)):
             if _run(grading, other, _impatient_judge(grading, other), files).verdict != "correct":
                 return False
     return True

@@ -183,6 +183,22 @@ def test_an_object_has_a_stub_in_each_language(course, runtime, expected):
     assert mark["score"] == 0
 
 
+def test_a_method_of_a_derived_object_takes_what_the_lines_pass(course):
+    course.set(
+        'questions: {hw: {points: 1, args: {x: float}, run: "(Value(x) + 1).scaled()"}}',
+        {
+            "hw.py": """
+            class Value:
+                def __init__(self, x): self.x = x
+                def __add__(self, other): return Value(self.x + other)
+                def scaled(self, by=2): return self.x * by
+            """
+        },
+    )
+    assert starters(course).status == 0
+    assert "def scaled(self):" in (course.root / "start" / "hw.py").read_text()
+
+
 def test_an_s3_method_has_a_stub_and_its_generic_has_none(course):
     course.set(
         'runtimes: [r]\nquestions: {knn: {points: 1, args: {x: float}, run: "predict(knn(x), newdata = x)"}}',

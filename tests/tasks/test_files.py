@@ -175,3 +175,17 @@ def test_a_generated_table_and_its_counterexample(course):
 def test_what_is_refused(course, argument, message):
     course.set(f"questions: {{f: {{points: 1, args: {{x: {argument}}}}}}}", {"f.py": "def f(x): return 1"})
     assert message in grader("cases", course.rubric, "f").err
+
+
+def test_verify_lets_any_of_a_notebooks_questions_catch_a_mutant(course):
+    rubric = """
+    file: hw
+    cases: 3
+    questions:
+      rows: {points: 1, args: &sales {sales: {file: sales.csv, table: {amount: float}}}, run: rows}
+      total: {points: 1, args: *sales, run: total}
+    """
+    code = f"{READ}\nsales['tax'] = 0.2 * sales.amount\nrows = len(sales)\ntotal = sales.tax.sum()"
+    course.set(rubric, {"hw.py": code})
+    ran = grader("verify", course.rubric, "--seeds", 1, "--jobs", 1)
+    assert ran.status == 0, ran.out
