@@ -1,5 +1,6 @@
 """Opens suites of format 1, so that a class that was graded with them keeps its cases and its marks."""
 
+import re
 from typing import Any
 
 from grader.files import digest, digest_files
@@ -13,6 +14,7 @@ from grader.suite.assignment import Assignment, Files
 from grader.suite.model import Case, Suite
 from grader.values.numeric import Numeric
 
+_DATES = re.compile(rb"as\.Date|POSIX[cl]t|ISOdate|strptime|lubridate|datetime64")
 _THE_REFERENCE = ""
 """Format 1 kept the reference's draws among the variants', under this name."""
 
@@ -52,6 +54,8 @@ def _case(fields: dict[str, Any], question: Question) -> Case:
 def _is_sound(suite: Suite, question: Question, assignment: Assignment) -> bool:
     """Format 1 kept too little of random results, changed some values as they crossed, and missed some files."""
     if question.random or not all(_crossed_whole(each, question) for each in question.args.values()):
+        return False
+    if any(map(_DATES.search, assignment.modules.values())):  # they crossed as counts of days or nanoseconds
         return False
     for column, output in enumerate(question.returns.values()):
         answers = [case.expected[column] for case in suite.cases]

@@ -21,6 +21,12 @@ lazy from grader.generate.build import build_suite
 
 Announcer = Callable[[list[str]], None]
 
+_CURE = "Tighten the `tolerance` or the `check`, or allow inputs whose answers differ"
+_CURE_WITH_FILES = (
+    "Take fewer `rows`, so that the answers differ. If it is the same for any data, as the names of the columns "
+    "are, remove this question's `args`: it is then marked on the provided file, and may be typed in"
+)
+
 
 def obtain_suites(
     grading: Grading, jobs: int, folder: Path | None = None, announce: Announcer | None = None
@@ -33,11 +39,9 @@ def obtain_suites(
         with under("questions", name):
             is_too_weak = a_constant_passes(judge)
         if is_too_weak:
-            message = (
-                "one constant answer passes every case, so a student who ignores the input would earn the marks. "
-                "Tighten the `tolerance` or the `check`, or allow inputs whose answers differ"
-            )
-            raise RubricError(message, "questions", name)
+            cure = _CURE_WITH_FILES if question.file_arguments else _CURE
+            message = "one constant answer passes every case, so a student who ignores the input would earn the marks."
+            raise RubricError(f"{message} {cure}", "questions", name)
     if jobs > 1:
         grading.code.close()  # each process starts workers of its own, and must not inherit these
 

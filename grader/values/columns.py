@@ -1,4 +1,4 @@
-"""The types that only a table's column can have: `date` and `category`."""
+"""The types that, among arguments, only a table's column can have: `date` and `category`."""
 
 import dataclasses
 import datetime
@@ -7,9 +7,11 @@ from typing import Any
 
 from grader.errors import RubricError
 from grader.values.filler import Filler
-from grader.values.kind import Kind
+from grader.values.kind import Fitted, Kind
+from grader.values.notation import Dialect
 from grader.values.other import Either, Nothing
 from grader.values.sizes import Sizes
+from grader.values.text import String
 
 _NEARBY_DAYS = 100
 
@@ -27,6 +29,9 @@ class Date(Kind):
         if not (low.isdigit() and high.isdigit() and 1700 <= int(low) <= int(high) <= 2200):
             raise RubricError("a date's range is of years from 1700 to 2200, as in date in 2020..2024")
         return dataclasses.replace(self, first_year=int(low), last_year=int(high))
+
+    def fit(self, value: Any, dialect: Dialect) -> Fitted:
+        return String().fit(value, dialect)
 
     def dates(self, count: int, filler: Filler) -> list[str]:
         """In half of the cases they lie close together, so that months and days recur."""

@@ -17,14 +17,18 @@ def simplify(value):
     pandas = importlib.import_module("pandas")
     if isinstance(value, pandas.DataFrame):
         columns = [_column(value.iloc[:, number]) for number in range(value.shape[1])]
-        content = {"names": [_label(name) for name in value.columns], "columns": columns}
+        content = {"names": [label(name) for name in value.columns], "columns": columns}
         return Tagged("table", dict(content, **_rows(value.index)))
     if isinstance(value, pandas.Series):
-        content = {"names": [_label(value.name)], "columns": [_column(value)]}
+        content = {"names": [label(value.name)], "columns": [_column(value)]}
         return Tagged("series", dict(content, **_rows(value.index)))
     if hasattr(value, "__array__"):  # an index, or the array inside a column
         return np.asarray(value)
-    return None if value is getattr(pandas, "NA", None) else Unknown(type(value).__name__)
+    if value is getattr(pandas, "NA", None) or value is pandas.NaT:
+        return None
+    if isinstance(value, (pandas.Period, pandas.Interval, pandas.Timedelta)):
+        return label(value)
+    return Unknown(type(value).__name__)
 
 
 def revive(tagged):
@@ -101,7 +105,7 @@ def _rows(index):
     if is_numbering and index.name is None:
         return {"rows": len(index), "index": [], "index_names": []}
     levels = [_column(pandas.Series(index.get_level_values(level))) for level in range(index.nlevels)]
-    return {"rows": len(index), "index": levels, "index_names": [_label(name) for name in index.names]}
+    return {"rows": len(index), "index": levels, "index_names": [label(name) for name in index.names]}
 
 
 def _column(series):
@@ -114,7 +118,7 @@ def _column(series):
     column = {"sort": "other", "entries": entries, "levels": [], "dtype": str(dtype)}
     if str(dtype) == "category":
         column["sort"] = "ordered" if series.cat.ordered else "category"
-        column["levels"] = [_label(level) for level in series.cat.categories]
+        column["levels"] = [label(level) for level in series.cat.categories]
     elif dtype.kind == "M" or set(map(type, series.dropna().tolist())) == {datetime.date}:
         column["sort"] = "date"
     return column
@@ -127,14 +131,14 @@ def _plain_entries(series):
         days = times.astype("datetime64[D]")
         if np.all((days == times) | np.isnat(times)):  # whole days, which NumPy spells far sooner
             return np.datetime_as_string(days).tolist()
-    return [entry if type(entry) is str else _label(entry) for entry in series.tolist()]
+    return [entry if type(entry) is str else label(entry) for entry in series.tolist()]
 
 
-def _label(entry):
+def label(entry):
     # type: (Any) -> Any
     """Dates, periods and intervals cross as text, which is the same in every language."""
     if isinstance(entry, tuple):
-        return tuple(_label(part) for part in entry)
+        return tuple(label(part) for part in entry)
     if hasattr(entry, "isoformat") and hasattr(entry, "year"):
         text = entry.isoformat().replace("T", " ")
         return text[: -len(" 00:00:00")] if text.endswith(" 00:00:00") else text

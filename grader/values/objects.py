@@ -5,6 +5,7 @@ Only data crosses: the methods of a subclass never reach the grader.
 
 import array
 import collections
+import datetime
 import importlib
 import itertools
 import numbers
@@ -33,6 +34,9 @@ _WIDEST = {"b": "?", "i": "<i8", "u": "<i8", "f": "<f8", "c": "<c16"}
 def simplify(value):
     # type: (Any) -> Any
     """The same data in one of the wire format's own types."""
+    if isinstance(value, np.datetime64):
+        value = value.astype("datetime64[us]").item()
+        return None if value is None else frames.label(value)
     if isinstance(value, np.generic):
         return float(value) if isinstance(value, np.floating) else value.item()
     if isinstance(value, np.ndarray):
@@ -42,6 +46,8 @@ def simplify(value):
             return base(value)
     if tensors.is_tensor(value):
         return tensors.as_array(value)
+    if isinstance(value, datetime.date) and value == value:  # pandas' NaT claims to be a date
+        return frames.label(value)
     package = (type(value).__module__ or "").partition(".")[0]
     if package == "pandas":
         return frames.simplify(value)
@@ -82,6 +88,8 @@ def _simplify_array(value):
         return value.astype(_WIDEST[value.dtype.kind])
     if not value.ndim:
         return value[()]
+    if value.dtype.kind == "M":
+        return list(value)
     if value.dtype.kind != "O":
         return value.tolist()
     entries = [_as_number(entry) for entry in value.flat]

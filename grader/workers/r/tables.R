@@ -23,6 +23,8 @@ as_column <- function(column) {
   )
 }
 
+date_labels <- function(x) sub(" 00:00:00$", "", format(x, "%Y-%m-%d %H:%M:%S"))
+
 as_dates <- function(texts) {
   has_time <- grepl(" ", texts, fixed = TRUE)
   if (!any(has_time)) return(as.Date(texts))
@@ -90,7 +92,7 @@ column_content <- function(x) {
     x <- factor_labels(x)
   } else if (inherits(x, c("Date", "POSIXt"))) {
     content$sort <- "date"
-    x <- sub(" 00:00:00$", "", format(x, "%Y-%m-%d %H:%M:%S"))
+    x <- date_labels(x)
   } else if (!is.character(x) && !is.list(x)) {
     content$sort <- "number"
   }

@@ -116,6 +116,7 @@ number_bytes <- function(x, may_be_scalar = TRUE) {
 # The data of an object, without its class.
 plain <- function(x) {
   if (is.factor(x)) return(factor_labels(x))
+  if (inherits(x, c("Date", "POSIXt"))) return(date_labels(x))
   if (inherits(x, "dist") || (isS4(x) && inherits(x, "Matrix"))) return(as.matrix(x))
   if (isS4(x) && inherits(x, "sparseVector")) return(methods::as(x, "vector"))
   if (is.atomic(x) || is.list(x)) unclass(x) else x
