@@ -14,7 +14,7 @@ from grader.workers.loading import Loading, Survey, Way
 from grader.workers.runtime import Fault, Program
 
 _MOST_EARLIER_DEFINITIONS = 3
-_MOST_MOMENTS = 4
+_MOST_MOMENTS = 5
 
 
 @dataclass(frozen=True)

@@ -58,7 +58,8 @@ class CallOnFiles(Call):
             (outcome,) = own.call(part.calls, batch.limits)
             host.spent += own.spent - before
             printers = [*own.loading.printers, *outcome.printers]
-            outcomes.append(dataclasses.replace(outcome, printers=printers, is_alone=True))
+            doubts = [*own.loading.doubts, *outcome.doubts]
+            outcomes.append(dataclasses.replace(outcome, printers=printers, doubts=doubts, is_alone=True))
             if not self.shares_runs:
                 own.reset()
             if outcome.fault and outcome.fault.fatal:

@@ -11,13 +11,13 @@ import numpy as np
 from grader.errors import RubricError
 from grader.values import equivalence
 from grader.values import sizes as expressions
-from grader.values.array import same_up_to_sign
+from grader.values.array import Array, same_up_to_sign
 from grader.values.comparison import Comparison
 from grader.values.filler import Filler
 from grader.values.frame import Frame
 from grader.values.kind import Fitted, Kind, Misfit, Parts, blank, describe, encode, same, write
 from grader.values.notation import Dialect, Notation
-from grader.values.numeric import as_array
+from grader.values.numeric import ENTRY_OF_DTYPE, as_array
 from grader.values.other import Anything, has_labelled_parts
 from grader.values.sizes import ANY_LENGTH, Sizes
 from grader.values.status import Status
@@ -61,7 +61,9 @@ class Sequence(Kind):
     def like(cls, value: Any) -> Kind:
         if isinstance(value, tuple):
             return FixedTuple(items=tuple(Anything().at({}, item) for item in value))
-        return cls(list if isinstance(value, list) else set).at({}, value)
+        if isinstance(value, list):
+            return cls(list, _array_like_each(value)).at({}, value)
+        return cls(set).at({}, value)
 
     def expressions(self) -> list[str]:
         inner = self.item.expressions() if self.item else []
@@ -228,6 +230,16 @@ class FixedTuple(Sequence):
 
     def entries(self, value: Any) -> list[Any] | None:
         return None
+
+
+def _array_like_each(items: list[Any]) -> Kind | None:
+    """For a list of arrays, such as batches. Their lengths are left open, since their order may be free."""
+    if not items or not all(isinstance(item, np.ndarray) for item in items):
+        return None
+    forms = {(item.dtype.kind, item.ndim) for item in items}
+    if len(forms) > 1:
+        return None
+    return Array(ENTRY_OF_DTYPE[items[0].dtype.kind], (ANY_LENGTH,) * items[0].ndim)
 
 
 def as_item(kind: Kind) -> Kind:

@@ -53,4 +53,7 @@ class Survey:
     definitions: Sequence[Place] = ()
     """Each statement that defines it, in order."""
     moments: Sequence[Place] = ()
-    """Its last definition and its first use after that, if a name that it reaches is set again later."""
+    """Its last definition and its first use after that, if a name that it reaches is set again later.
+
+    For a variable, also its last few changes in place.
+    """

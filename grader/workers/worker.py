@@ -191,7 +191,7 @@ class Worker:
         found = self.request("survey", self.source.request | {"function": function}).value
         try:
             definitions = self._replies.places([(*at, "") for at in found["definitions"][-_MOST_PLACES:]])
-            moments = self._replies.places([(*at, "") for at in found["moments"][:2]])
+            moments = self._replies.places([(*at, "") for at in found["moments"][:_MOST_PLACES]])
             return Survey(
                 found["self_contained"] is True, found["has_analysis"] is True, definitions, moments
             )

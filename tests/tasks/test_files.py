@@ -47,9 +47,26 @@ def test_a_notebooks_variables(course):
             TOTALS,
         ],
         reused=[READ, CLEAN, TOTALS, "clean = sales.head(1)"],
+        changed_then_reused=[
+            READ,
+            "clean = sales.copy()\nclean.dropna(inplace=True)",
+            TOTALS,
+            "clean = clean.values",
+        ],
+        extended=[
+            READ,
+            "clean = sales.copy()\nclean['n'] = 1\ndel clean['n']\nclean.dropna(inplace=True)",
+            TOTALS,
+            "clean['tax'] = 1",
+        ],
         typed_in=[READ, CLEAN, "by_region = pd.Series({'north': 1.0, 'south': 2.0})"],
         failing_cell=[READ, CLEAN, "by_region = clean.groupby('area')"],
         first_wrong=[READ, "clean = sales.fillna(0)", TOTALS],
+        chained=[
+            READ,
+            "clean = sales[['region', 'amount']]\nclean['amount'].fillna(0, inplace=True)",
+            TOTALS,
+        ],
         renamed=[READ.replace("sales.csv", "sales (1).csv"), CLEAN, TOTALS],
     )
     expected = {
@@ -58,13 +75,22 @@ def test_a_notebooks_variables(course):
         "by_address": 3,
         "downloaded": 3,
         "reused": 3,
+        "changed_then_reused": 3,
+        "extended": 3,
         "typed_in": 1,
         "failing_cell": 1,
         "first_wrong": 2,
+        "chained": 2,
         "renamed": 2,
     }
     assert scores(students) == expected
-    assert {name for name, student in students.items() if student["review"]} == {"reused", "renamed"}
+    assert {name for name, student in students.items() if student["review"]} == {
+        "reused",
+        "changed_then_reused",
+        "chained",
+        "renamed",
+    }
+    assert "worked before pandas 3" in str(students["chained"]["review"])
     assert "do not type it in" in feedback(students, "typed_in", "by_region")
     assert "with this in sales.csv:\n    region,amount\n" in feedback(students, "typed_in", "by_region")
     assert "hw.ipynb, cell 3, line 1" in feedback(students, "failing_cell", "by_region")

@@ -41,3 +41,12 @@ def test_an_array_in_a_dict_has_a_form_of_its_own(course):
         wrong_row=right.replace("np.array", "-np.atleast_2d"),
     )
     assert {name: mark["score"] for name, mark in marks.items()} == {"listed": 1, "row": 0.75, "wrong_row": 0}
+
+
+def test_an_array_in_a_list_has_a_form_of_its_own(course):
+    right = "import numpy as np\ndef f(x): return [np.array([x]), np.array([x, 2 * x])]"
+    course.set(RUBRIC, {"f.py": right})
+    marks = course.marks(
+        "f.py", "f", listed=right.replace("np.array", "list"), wrong=right.replace("2 *", "3 *")
+    )
+    assert {name: mark["score"] for name, mark in marks.items()} == {"listed": 1, "wrong": 0}

@@ -9,17 +9,21 @@ MYPY = False
 if MYPY:
     from typing import Any
 
+_MOST_CHANGES = 4
+
 
 def survey(statements, function):
     # type: (list[tuple[str, ast.stmt]], str) -> dict[str, Any]
     """The fields of a `Survey`."""
     selection = Selection(statements, [function])
     own = [number for number, (_, node) in enumerate(statements) if _defines(node, function)]
-    if not own:  # it is a variable
-        own = [number for number, (_, node) in enumerate(statements) if function in sets(node)]
+    if own:
+        candidates = _moments(statements, function, own[-1])
+    else:
+        own, candidates = _stages_of_variable(statements, function, selection.binders.get(function, []))
     moments = []
     tried = [selection.numbers]
-    for number in _moments(statements, function, own[-1]) if own else []:
+    for number in candidates:
         then = Selection(statements, [function], _place(statements[number])).numbers
         if then not in tried:
             tried.append(then)
@@ -50,6 +54,23 @@ def _moments(statements, function, defined):
         if not isinstance(node, DEFINITIONS) and function in reads(node):
             return [defined, number]
     return [defined]
+
+
+def _stages_of_variable(statements, name, changes):
+    # type: (list[tuple[str, ast.stmt]], str, list[int]) -> tuple[list[int], list[int]]
+    """The statement that completes each of its values, and from the last back, the moments of the last value.
+
+    A table is mostly made in one statement and changed in the next few, and a later exercise may change it again.
+    """
+    starts = [number for number, (_, node) in enumerate(statements) if name in sets(node)]
+    if not starts:
+        return [], []
+    completed = []
+    for start, following in zip(starts, starts[1:]):  # noqa: B905, RUF007 - for Python 2.7
+        completed.append(max([start] + [number for number in changes if number < following]))
+    later = [number for number in reversed(changes) if number > starts[-1]]
+    moments = later[:_MOST_CHANGES] + _moments(statements, name, starts[-1])
+    return completed + starts[-1:], moments
 
 
 def _is_self_contained(statements, selection):

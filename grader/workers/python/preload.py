@@ -8,7 +8,7 @@ from grader.workers.python.modules import Chunks, as_module
 from grader.workers.runtime import Program
 
 _WORD = re.compile(r"\w+")
-_SLOW_TO_IMPORT = ("pandas", "matplotlib.pyplot", "torch")
+_SLOW_TO_IMPORT = ("pandas", "matplotlib.pyplot", "seaborn", "sklearn", "torch")
 """Whether or not the rubric promises them."""
 _REST_OF_TORCH = "torch._dynamo"
 """torch imports this, or parts of it such as SymPy, only when it needs them. That takes as long as torch itself."""

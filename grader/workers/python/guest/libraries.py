@@ -17,6 +17,7 @@ if os.name == "posix":
     import resource
 
 _POOL = "a thread stood in for its pool of processes"
+_CHAINED = "it changes a table by chained assignment, which worked before pandas 3 and now does nothing"
 
 _threads = {}  # type: dict[str, int]
 stood_in = set()  # type: set[str]
@@ -29,6 +30,7 @@ def adapt():
     """Called once, before forking, so that no child pays for it."""
     multiprocessing.pool.Pool.__new__ = staticmethod(_new_pool)  # type: ignore[assignment]
     pytorch.adapt(sys.modules.get("torch"))
+    _notice_chained_assignment(sys.modules.get("pandas.errors"))
     if not sys.platform.startswith("linux"):
         return
     threading.Thread.start = _start_with_room  # type: ignore[assignment]
@@ -48,6 +50,18 @@ def adapt_imported(name, names, namespace):
         _WAITING.pop(loaded)(sys.modules[loaded])
     if name in ("numpy", "pylab") and "*" in names:
         old_numpy.add_to(namespace)
+
+
+def _notice_chained_assignment(errors):
+    # type: (Any) -> None
+    """As in `table["age"].fillna(0, inplace=True)`. Its warning is made even if the code has turned warnings off."""
+
+    def notice(*_):
+        # type: (*Any) -> None
+        stood_in.add(_CHAINED)
+
+    if hasattr(errors, "ChainedAssignmentError"):
+        errors.ChainedAssignmentError.__init__ = notice
 
 
 def _use_no_window(matplotlib):
