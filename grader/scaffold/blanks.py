@@ -10,7 +10,7 @@ from grader.scaffold.stubs import Stub
 from grader.scaffold.usage import Usage
 from grader.scaffold.writers import WRITERS
 from grader.suite.assignment import Assignment
-from grader.tasks.catalogue import names_of
+from grader.tasks.catalogue import names_of, task_type
 from grader.workers.runtime import Runtime
 
 
@@ -78,7 +78,8 @@ def _add_lines(
     names = [name for name in used if reference.defines(name) or not provided.defines(name)]
     if runtime.language is not PYTHON:  # only in Python are a library's names told apart by reading the lines
         names = [name for name in names if reference.defines(name)]
-    methods = _methods_of_generics(used, reference)
+    members = task_type(question).members(question, runtime) or []
+    methods = _methods_of_generics([*used, *members], reference)
     new = [name for name in [*names, *methods] if name not in stubs]
     for name in new:
         stubs[name] = Stub(

@@ -122,8 +122,8 @@ def _column(cells: list[str]) -> Column:
     entries = [_entry(cell) for cell in cells]
     if all(isinstance(entry, int | float | None) for entry in entries):
         numbers = np.array([math.nan if entry is None else entry for entry in entries])
-        if numbers.dtype.kind in "bif":
-            return Column.of(numbers)
+        # Whole numbers past 64 bits have no integer type.
+        return Column.of(numbers if numbers.dtype.kind in "bif" else numbers.astype(float))
     return Column.of([None if cell in _MISSING else cell for cell in cells])
 
 

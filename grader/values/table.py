@@ -22,6 +22,8 @@ from grader.values.status import Status
 from grader.values.text_column import Texts
 
 _MOST_LISTED = 8
+_MOST_MATCHED = 100
+"""Rows, when it is only for the wording."""
 _ENDINGS = {1: "st", 2: "nd", 3: "rd"}
 
 
@@ -123,10 +125,7 @@ class Table(Kind):
         if not pairings:
             return f"its rows are {_listed(actual.labels())}; they should be {_listed(expected.labels())}"
         if comparison.ordered:
-            in_place = list(range(expected.rows))
-            if in_place not in pairings:
-                return f"its rows should come in the order {_listed(expected.labels())}"
-            return _first_wrong_entry(actual, expected, comparison)
+            return _difference_in_order(actual, expected, pairings, comparison)
         wrong = [_first_wrong_entry(actual.with_rows(rows), expected, comparison) for rows in pairings]
         if not all(wrong):
             return ""
@@ -269,6 +268,19 @@ def _pairings(actual: Frame, expected: Frame) -> list[list[int]]:
     # They are numbered otherwise, as R's are from 1, but the numbers still say where each row came from.
     by_rank = _matching(_ranks(actual.labels()), _ranks(expected.labels()))
     return [in_place] if by_rank in (None, in_place) else [in_place, by_rank]
+
+
+def _difference_in_order(
+    actual: Frame, expected: Frame, pairings: list[list[int]], comparison: Comparison
+) -> str:
+    misplaced = f"its rows should come in the order {_listed(expected.labels())}"
+    if list(range(expected.rows)) not in pairings:
+        return misplaced
+    wrong = _first_wrong_entry(actual, expected, comparison)
+    may_be_shuffled = wrong and expected.rows <= _MOST_MATCHED
+    if may_be_shuffled and _same_records(actual.records(), expected.records(), expected, comparison):
+        return misplaced
+    return wrong
 
 
 def _ranks(numbers: list[int]) -> list[Hashable]:
