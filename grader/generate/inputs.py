@@ -114,7 +114,9 @@ class Inputs:
             made = self._generated(generator, case, filler, draws)
             return supplied.as_argument(name, argument, made, case.sizes, generator)
         if argument.table is not None:
-            return tables.generated_table(argument, filler, case.sizes)
+            table = tables.generated_table(argument, filler, case.sizes)
+            handed_out = self._assignment.provided.get(argument.file or "", b"")
+            return tables.with_gaps_as_in(handed_out, table)
         if argument.data and argument.file:
             return tables.sampled_text(
                 argument, self._assignment.reference[argument.data], case.sizes, case.seed

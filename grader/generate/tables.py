@@ -1,9 +1,11 @@
 """Makes a table from the declarations of its columns, or a sample of the rows of a data file."""
 
 import csv
+import dataclasses
 import functools
 import io
 import math
+import re
 from typing import Any
 
 import numpy as np
@@ -41,6 +43,25 @@ def generated_table(argument: Argument, filler: Filler, sizes: Sizes) -> Frame:
         with under("table", name):
             columns.append(_column(declared, rows, filler, sizes))
     return Frame(list(argument.table), columns, rows)
+
+
+def with_gaps_as_in(file: bytes, table: Frame) -> Frame:
+    """Code is written for the file that was handed out, and R takes NA for missing text, but not an empty cell."""
+    if not _has_na(file):
+        return table
+    columns = []
+    for column in table.columns:
+        if column.is_text:
+            column = dataclasses.replace(
+                column, entries=["NA" if each is None else each for each in column.entries]
+            )
+        columns.append(column)
+    return dataclasses.replace(table, columns=columns)
+
+
+@functools.lru_cache(maxsize=4)
+def _has_na(file: bytes) -> bool:
+    return bool(re.search(rb"(?m)(^|[,\t])NA(?=[,\t\r]|$)", file))
 
 
 def _column(declared: Argument, rows: int, filler: Filler, sizes: Sizes) -> Column:

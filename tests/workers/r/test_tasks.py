@@ -217,7 +217,7 @@ def test_a_notebooks_variables(course):
         NOTEBOOK,
         markdown(READ, CLEAN, MEANS),
         own_disk=markdown(own_disk, "plot(absent)", "df <- sales\ndf <- df[!is.na(df$amount), ]", DOUBLED),
-        online=markdown("download.file('https://example.org/sales.csv?raw=1', 'a.csv')\nsales <- read.csv('a.csv')", CLEAN, MEANS),
+        online=markdown("download.file('https://course.invalid/sales.csv?raw=1', 'a.csv')\nsales <- read.csv('a.csv')", CLEAN, MEANS),
         chosen={"hw.R": f"sales <- read.csv(file.choose())\n{CLEAN}\n{MEANS}\nrm(list = ls())", "mine.csv": "a\n1"},
         typed_in=markdown(READ, CLEAN, "table <- c(north = 1, south = 2)"),
         failing=markdown(READ, CLEAN, MEANS.replace("mean", "average")),
@@ -234,6 +234,29 @@ def test_a_notebooks_variables(course):
     assert flagged(students) == {"reused"}
     assert "do not type it in" in feedback(students, "typed_in", "table")
     assert "hw.Rmd, chunk 3, line 1" in feedback(students, "failing", "table")
+
+
+def test_missing_text_is_written_as_in_the_file_that_was_handed_out(course):
+    rubric = """
+    file: hw
+    runtimes: [python3, r]
+    provide: [pets.csv]
+    cases: 3
+    questions:
+      known:
+        points: 1
+        args: {pets: {file: pets.csv, rows: 4..30, table: {kind: str | None, age: 1..9}}}
+        run: known
+    """
+    reference = {
+        "hw.py": "import pandas\nknown = len(pandas.read_csv('pets.csv').dropna())",
+        "pets.csv": "kind,age\r\nNA,3\r\ncat,4\r\n",
+    }
+    right = "known <- nrow(na.omit(read.csv('pets.csv')))"
+    students = graded(
+        course, rubric, reference, right={"hw.R": right}, wrong={"hw.R": right.replace("na.omit", "")}
+    )
+    assert scores(students) == {"right": 1, "wrong": 0}
 
 
 PROGRAM = """
