@@ -14,6 +14,7 @@ from grader.intake.unpack import read_submission
 from grader.marks.results import StudentResult
 from grader.marks.score import score
 from grader.reports.terminal import announce_building
+from grader.slips.find import with_slips
 
 
 def check(rubric: Path, path: Path, options: Options, only: list[str] | None = None) -> StudentResult:
@@ -27,4 +28,7 @@ def check(rubric: Path, path: Path, options: Options, only: list[str] | None = N
         require_questions(only or [], list(grading.rubric.questions))
         obtain_suites(grading, options.jobs, announce=announce_building)
         plan = Planner(grading, options.runtime).plan(read_submission(path))
-        return score(findings_of(grading, plan, only=only), grading.rubric, only=only)
+        findings = findings_of(grading, plan, only=only)
+        if options.slips:
+            findings = with_slips(grading, plan, findings)
+        return score(findings, grading.rubric, only=only)

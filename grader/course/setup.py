@@ -22,6 +22,7 @@ class Options:
     interpreter: str | None = None
     unconfined: bool = False
     jobs: int = 1
+    slips: bool = True
 
 
 def setup_for(loaded: Loaded, options: Options, secrets: Iterable[Path] | None = None) -> Setup:

@@ -97,6 +97,7 @@ def hold_trial(
             if not tries[0].run.loaded or any(each.run.helped_by or not each.judgement for each in helped):
                 tries += helped
     for tried in tries:
+        tried.run.loading = loading.as_record() if loading else None
         if tried.run.loaded and tried.run.verdict != "missing":
             tried.run.review += bans.doubts(uses, question.ban)
         if tried.run.verdict not in ("correct", "missing"):
@@ -114,10 +115,11 @@ def _uses(work: Work, name: str, program: Program, skipped: Sequence[str] = ()) 
 
 def _each_order(work: Work, name: str, host: Host, budget: Budget) -> list[Tried]:
     tries: list[Tried] = []
-    for judge in work.grading.judges(name, host.runtime):
+    for order, judge in enumerate(work.grading.judges(name, host.runtime)):
         if tries:
             host.close()
         tried = try_suite(name, judge, host, budget)
+        tried.run.order = order
         if tried.run.verdict == "correct":
             return [tried]
         tries.append(tried)
@@ -130,6 +132,20 @@ def _follow_through(
     work: Work, name: str, program: Program, wrong: list[str], budget: Budget, stack: contextlib.ExitStack
 ) -> list[Tried]:
     """Runs in which the reference stands in for the `wrong` questions' functions."""
+    host, stand_in = helped_host(work, name, program, wrong, budget)
+    stack.callback(host.close_all)
+    tries = _each_order(work, name, host, budget)
+    for tried in tries:
+        tried.run.helped_by = [used for used in wrong if used in stand_in.asked]
+        if stand_in.refusal and tried.run.verdict != "correct":
+            tried.run.review.append(f"follow-through was not possible: {stand_in.refusal}")
+    return tries
+
+
+def helped_host(
+    work: Work, name: str, program: Program, wrong: Sequence[str], budget: Budget
+) -> tuple[Host, StandIn]:
+    """The program, with its calls of the `wrong` questions answered by the reference."""
     runtime = work.host_for(name).runtime
     replaced = {used: _replaceable(work, name, used) for used in wrong}
     ask, borrow = [], []
@@ -141,14 +157,7 @@ def _follow_through(
             ask += entries
     stand_in = StandIn(work.grading, replaced, runtime.language.dialect, budget)
     source = runtime.prepare(dataclasses.replace(program, ask=ask, borrow=borrow))
-    host = Host(runtime, source, stand_in.answer)
-    stack.callback(host.close_all)
-    tries = _each_order(work, name, host, budget)
-    for tried in tries:
-        tried.run.helped_by = [used for used in wrong if used in stand_in.asked]
-        if stand_in.refusal and tried.run.verdict != "correct":
-            tried.run.review.append(f"follow-through was not possible: {stand_in.refusal}")
-    return tries
+    return Host(runtime, source, stand_in.answer), stand_in
 
 
 def _helpers(work: Work, name: str) -> list[str]:

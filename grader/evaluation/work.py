@@ -1,6 +1,8 @@
 """One submission's code, ready to run."""
 
+import copy
 import dataclasses
+from collections.abc import Mapping
 
 from grader.evaluation.grading import Grading
 from grader.evaluation.plan import Plan
@@ -31,6 +33,17 @@ class Work:
                     grading.assignment, plan.located.files, entry.name, runtime
                 )
                 self.hosts[entry.name] = Host(runtime, runtime.prepare(self.programs[entry.name]))
+
+    def edited(self, question: str, texts: Mapping[str, str]) -> "Work":
+        """The file of one question alone, with this code in place of its own."""
+        file = self.plan.entries[question].name
+        runtime = self.hosts[file].runtime
+        other = copy.copy(self)
+        other.programs = {file: dataclasses.replace(self.programs[file], edited=texts)}
+        other.hosts = {file: Host(runtime, runtime.prepare(other.programs[file]))}
+        other._other_hosts = {}
+        other.drawing_hosts = {}
+        return other
 
     def names_for(self, question: str, used: str | None = None) -> list[str]:
         """What a question needs of the work; or what one that it uses needs of work in the same language."""

@@ -4,10 +4,10 @@ import dataclasses
 import functools
 from collections.abc import Sequence
 
-from grader.judge.variants import compare_with_variants
+from grader.judge.variants import agrees_with_fair_variant, compare_with_variants
 from grader.oracles.catalogue import oracles_named, terms_for
 from grader.oracles.oracle import Judgement, tally
-from grader.rubric.model import Question
+from grader.rubric.model import Limits, Question
 from grader.suite.instructor.code import InstructorCode
 from grader.suite.model import Case, Suite
 from grader.tasks.catalogue import task_type
@@ -87,6 +87,16 @@ class Judge:
         for oracle in self.oracles:
             results = oracle.judge_each(results)
         return results
+
+    def batch(self, cases: Sequence[Case], limits: Limits) -> Batch:
+        """Some of the suite's cases, to be run as the suite runs them."""
+        return self.task.batch(cases, self._salt, limits)
+
+    def accepts(self, result: CaseResult) -> bool:
+        """Whether one result is right, by the reference or by a fair variant."""
+        if not self.judge_each([result])[0].worst:
+            return True
+        return agrees_with_fair_variant(result, self.question, self.oracles[0].comparer)
 
     def try_alone(self, host: Host, case: Case, times: int = 1) -> CaseResult:
         """The result of the last of so many calls on one case."""

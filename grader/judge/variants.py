@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from grader.oracles.comparer import Comparer
 from grader.oracles.oracle import Judgement, tally
+from grader.rubric.model import Question
 from grader.tasks.results import CaseResult
 from grader.tasks.task import Task
 from grader.values.status import FIRST_WRONG, Status
@@ -36,6 +37,14 @@ def compare_with_variants(judgement: Judgement, task: Task, comparer: Comparer) 
         if not _wrong(results):
             break
     return dataclasses.replace(judgement, results=closest, variants=variants)
+
+
+def agrees_with_fair_variant(result: CaseResult, question: Question, comparer: Comparer) -> bool:
+    for number, variant in enumerate(question.variants):
+        if variant.fair and number in result.case.variants:
+            if not _against([result], number, True, comparer)[0].worst:
+                return True
+    return False
 
 
 def _against(results: Sequence[CaseResult], number: int, fair: bool, comparer: Comparer) -> list[CaseResult]:

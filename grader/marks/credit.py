@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from grader.marks import hidden
 from grader.marks.feedback import as_text
-from grader.marks.findings import Finding, Run, Tally
-from grader.marks.results import QuestionMark, tidy
+from grader.marks.findings import Finding, Run, Slip, Tally
+from grader.marks.results import QuestionMark, SlipLines, tidy
 from grader.rubric.model import Deductions, Question, Variant
 from grader.tables.cells import show_number
 
@@ -50,6 +50,8 @@ def mark_question(
         notes = list(
             filter(None, [earned.note, _losses_in_words(earned, question.points) if needs_sum else None])
         )
+    if run.slip:
+        notes.insert(0, _slip_in_words(run.slip))
     if run.way:
         notes.append(hidden.way_for_student(run) if withholds else run.way)
     if run.helped_by:
@@ -63,7 +65,22 @@ def mark_question(
     )
     if failure != run.failure:
         mark.withheld = run.failure
+    if run.slip:
+        file = run.slip.places[0].file
+        mark.slip = SlipLines(file, sorted({place.line for place in run.slip.places if place.file == file}))
+        mark.mend = run.slip
     return mark
+
+
+def _slip_in_words(slip: Slip) -> str:
+    """The lines, and not the cure."""
+    first, last = slip.places[0], slip.places[-1]
+    if len(slip.places) == 1:
+        return f"One change on line {first.line} makes this right ({first.file})."
+    if first.file != last.file:
+        return f"Two changes make this right: on line {first.line} ({first.file}) and line {last.line} ({last.file})."
+    where = f"line {first.line}" if first.line == last.line else f"lines {first.line} and {last.line}"
+    return f"Two changes on {where} make this right ({first.file})."
 
 
 def _manual_mark(name: str, question: Question, finding: Finding | None) -> QuestionMark:
@@ -87,6 +104,13 @@ def best_run(runs: Sequence[Run], question: Question, deductions: Deductions) ->
 
 
 def credit(run: Run, question: Question, deductions: Deductions) -> Credit:
+    earned = _by_results(run, question, deductions)
+    if run.slip and deductions.slip is not None and 1 - deductions.slip > earned.share:
+        return Credit([Loss(deductions.slip, "this slip")], earned.note)
+    return earned
+
+
+def _by_results(run: Run, question: Question, deductions: Deductions) -> Credit:
     """The better of what its own outputs earn and what a variant that it matches does."""
     if not run.tallies:
         return Credit([Loss(1, "no result")])

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Any, Literal
 
 FORMAT = 2
 INPUTS_FOLDER = "inputs"
@@ -144,6 +144,17 @@ class Tally:
         return self.values_right and not self.other_form
 
 
+@dataclass(frozen=True)
+class Slip:
+    """One or two small changes to the student's own code, after which it passes the whole suite."""
+
+    places: list[Place]
+    """One for each change. A student is told these, and nothing else."""
+    label: str
+    """What was slipped on, in words that are the same for all who slipped alike."""
+    diff: str
+
+
 @dataclass
 class Run:
     """One try at one question."""
@@ -169,6 +180,11 @@ class Run:
     """For the student: how the file was loaded, if not in the usual way."""
     loaded_usually: bool = True
     """False if another way of loading was needed because the usual one failed."""
+    loading: dict[str, Any] | None = None
+    """That other way, as a record from which it can be done again."""
+    order: int = 0
+    """Which of the accepted orders of the arguments."""
+    slip: Slip | None = None
 
 
 @dataclass
@@ -179,6 +195,8 @@ class Finding:
     """With other orders of the arguments, or with follow-through. The best one counts."""
     key: str | None = None
     """A digest of all that it depended on. Without one, it is never used again."""
+    search: Literal["not made", "made", "cut short"] = "not made"
+    """For a slip."""
 
 
 @dataclass(frozen=True)

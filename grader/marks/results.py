@@ -3,9 +3,17 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from grader.marks.findings import Exhibit, Failure, Verdict
+from grader.marks.findings import Exhibit, Failure, Slip, Verdict
 
 FORMAT = 1
+
+
+@dataclass(frozen=True)
+class SlipLines:
+    """Where one or two changes make a wrong answer right. If they lie in two files or cells, it is the first."""
+
+    file: str
+    lines: list[int]
 
 
 @dataclass
@@ -27,6 +35,9 @@ class QuestionMark:
     """For a marker: the page that shows those two, from the results folder."""
     withheld: Failure | None = None
     """For staff only: a hidden question's whole failure. `failure` and `feedback` hold what the student may see."""
+    slip: SlipLines | None = None
+    mend: Slip | None = None
+    """For staff only: the changes themselves."""
 
 
 @dataclass

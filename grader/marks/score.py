@@ -22,6 +22,10 @@ def score(
             mark = mark_question(name, question, finding, rubric.deductions)
             automatic.questions.append(mark)
             automatic.review += _flags(mark, finding)
+            if finding and finding.search == "cut short" and rubric.deductions.slip is not None:
+                automatic.review.append(
+                    f"{name}: the search for a slip could not be finished, so it may be one"
+                )
     _charge_breaches(automatic, findings, rubric)
     broken = rules.not_loaded(findings) if rubric.submission.must_load == "assignment" else []
     if broken:

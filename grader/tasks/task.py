@@ -16,6 +16,7 @@ from grader.values.raised import Raised, is_raised
 from grader.values.tensor import as_tensors
 from grader.workers.host import Host
 from grader.workers.loading import Loading
+from grader.workers.patches import Patching
 from grader.workers.replies import Outcome
 from grader.workers.runtime import Fault, Program, Runtime
 from grader.workers.worker import Calls
@@ -41,6 +42,16 @@ class Batch:
     """For each case, the form of each output."""
     parts: Sequence["Part"]
     limits: Limits
+
+    def patched(self, patching: Patching, host: Host) -> "Batch":
+        """With a patch for each case."""
+        patches = [patch and host.runtime.patch(host.source, patch) for patch in patching.patches]
+        parts = []
+        for part in self.parts:
+            own, patches = patches[: part.calls.count], patches[part.calls.count :]
+            request = {"patches": own, "steps": patching.steps, "covers": patching.covers}
+            parts.append(Part(dataclasses.replace(part.calls, patching=request), part.files))
+        return dataclasses.replace(self, parts=parts)
 
 
 @dataclass(frozen=True)

@@ -36,6 +36,16 @@ class Loading:
     def arranged(self, chunks: dict[str, str]) -> dict[str, str]:
         return {name: chunks[name] for name in self.order} if self.order else chunks
 
+    def as_record(self) -> dict[str, Any]:
+        """For a stored finding."""
+        return self.request() | {"order": list(self.order), "for_variables": self.for_variables}
+
+    @classmethod
+    def from_record(cls, record: dict[str, Any]) -> "Loading":
+        until = Place(*record["until"]) if record["until"] else None
+        functions, order = tuple(record["functions"]), tuple(record["order"])
+        return cls(Way(record["way"]), functions, until, order, record["for_variables"])
+
     def request(self) -> dict[str, Any]:
         """Its part of a `load` or `scan` request."""
         until = [self.until.file, self.until.line] if self.until else None

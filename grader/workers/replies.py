@@ -29,6 +29,9 @@ class Outcome:
     """Its worker has met no other case, so that its text cannot give any away."""
     doubts: Sequence[str] = ()
     """Flags for a person, if the question turns out wrong."""
+    steps: int = 0
+    reached: frozenset[tuple[str, int]] | None = None
+    """The lines that it ran. Both are known only where they were asked for."""
 
 
 class Replies:
@@ -44,6 +47,9 @@ class Replies:
             outcome.printed = _text(extras["printed"], MOST_PRINTED)
             outcome.printers = self.places(extras["printers"][:200])
             outcome.arguments = extras.get("arguments")
+            outcome.steps = max(0, int(extras.get("steps") or 0))
+            if extras.get("reached") is not None:
+                outcome.reached = frozenset((_text(file, 500), int(line)) for file, line in extras["reached"])
             doubted = [
                 self._fault(doubt, function, limits) for doubt in extras.get("doubts", ())[:_MOST_DOUBTS]
             ]

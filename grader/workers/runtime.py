@@ -16,6 +16,7 @@ from grader.marks.findings import Place, Verdict
 from grader.rubric.model import Limits, Question
 from grader.values.kind import encode
 from grader.workers.loading import Loading, Survey
+from grader.workers.patches import Patch
 
 Uses = list[tuple[str, Place]]
 """Outside names, and kinds of loop, each with a place where the code uses it."""
@@ -44,6 +45,8 @@ class Program:
     """For `names_used`, of a question that is no plain call: the methods that it calls itself."""
     variables: Mapping[str, Any] | None = None
     """Set these and run the file as a script, in place of loading it."""
+    edited: Mapping[str, str] = field(default_factory=dict)
+    """Code that takes the place of some of the student's, by its name in `Source.texts`."""
     questions: Sequence[Question] = ()
     """Those that it may be asked. Their arguments and lines may need libraries that the work does not name."""
 
@@ -130,6 +133,10 @@ class Runtime(ABC):
     """Its worker can keep the figures that the code draws."""
     lists_failures: ClassVar[bool] = False
     """Its worker serves a `failures` request."""
+    patches: ClassVar[bool] = False
+    """Its worker takes "patching" in a call request."""
+    patch_cost: ClassVar[float] = 1
+    """That of a small patched call, where Python's is 1."""
     stands_in: ClassVar[bool] = False
     """It is a slower substitute for the interpreter that students use."""
 
@@ -185,6 +192,10 @@ class Runtime(ABC):
     def pack_lines(self, lines: dict[str, Any]) -> dict[str, Any]:
         """The `lines` of a call request, for a worker that cannot run them as they are written."""
         return lines
+
+    def patch(self, source: Source, patch: Patch) -> Any:
+        """As its worker takes it."""
+        return [patch.file, patch.line, patch.text]
 
     def encode(self, value: Any) -> bytes:
         """Any other value that is sent to a worker."""

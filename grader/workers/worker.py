@@ -18,6 +18,11 @@ With "command", a list of what to read afterwards, the program has not been load
 arguments are its command line and its standard input. The result is a list with each of "stdout", "stderr",
 "status" or a file: text, a number for the status, or None for an absent file.
 
+With "patching", {"steps", "covers", "patches"}, each call has a patch, or None. A patch is what the runtime's
+`patch` makes of a top-level statement, by default (file, line, text). It takes the place of the program's own
+statement for that call alone. A call that takes more than "steps" is an error whose message holds "OutOfSteps".
+With "covers", the extras hold the "steps" that it took, and perhaps "reached": [(file, line)].
+
 `outputs` is how many results to take; several come back as a tuple. `seeds` is None or a seed for each call.
 With `salt`, seeds that the program sets itself should change too. A reply is one of:
 
@@ -90,6 +95,7 @@ class Calls:
     command: Sequence[str] | None = None
     may_raise: bool = False
     """An error is the right answer to some of the question's inputs."""
+    patching: dict[str, Any] | None = None
     reply_bytes: int = _SMALL_REPLIES
     """The most that the replies may hold, all together."""
 
@@ -209,6 +215,7 @@ class Worker:
             "lines": calls.lines,
             "command": list(calls.command) if calls.command else None,
             "may_raise": calls.may_raise,
+            "patching": calls.patching,
             "calls": wire.Encoded(calls.packed),
         }
         return self._exchange(wire.encode(("call", body)), calls.count, calls.reply_bytes, calls.function)

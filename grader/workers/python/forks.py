@@ -18,7 +18,7 @@ from grader.values import wire
 
 _READERS = "tokens scopes statements definitions reach recursion survey scan"
 _PARTS = "channel console seeds pytorch old_numpy libraries standins paths rehearsal loader project imports"
-_PARTS += " figures lines command lending session"
+_PARTS += " figures lines command lending patches session"
 _GUEST_MODULES = [
     "grader.confinement.confine",
     *(f"grader.values.{name}" for name in ["wire", "frames", "tensors", "objects"]),

@@ -34,6 +34,7 @@ class Python3(Runtime):
     commands: ClassVar[tuple[str, ...]] = ("python3",)
     runs_programs = True
     lends = True
+    patches = True
     has_tensors = True
     draws = True
     lists_failures = True
@@ -65,6 +66,8 @@ class Python3(Runtime):
         documents = modules_of(program)
         if program.loading.way not in (Way.WHOLE, Way.NOTHING):
             documents = {path: _as_exported(path, each) for path, each in documents.items()}
+        for path, each in documents.items() if program.edited else ():
+            documents[path] = {name: program.edited.get(name, text) for name, text in each.items()}
         texts: dict[str, str] = {}
         for path, each in documents.items():
             if path not in program.provided:

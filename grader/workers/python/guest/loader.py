@@ -135,7 +135,7 @@ class Loader(object):
         self._running.append(place)
         self._announce(*place)
         try:
-            exec(compile(module, file, "exec", _futures(namespace), True), namespace)
+            exec(compile(module, file, "exec", futures(namespace), True), namespace)
         finally:
             self._running.pop()
             if self._running:  # an import goes on with the statement that made it
@@ -198,7 +198,7 @@ def _absent_name(error):
     return "".join(absent.groups("")) if absent else ""
 
 
-def _futures(namespace):
+def futures(namespace):
     # type: (dict[str, Any]) -> int
     features = [namespace.get(name) for name in ("division", "print_function", "annotations")]
     return sum(getattr(feature, "compiler_flag", 0) for feature in features)

@@ -1,5 +1,6 @@
 """Loads one program and answers requests to call its functions. `Worker` describes the protocol."""
 
+import functools
 import importlib
 import os
 import re
@@ -20,6 +21,7 @@ from grader.workers.python.guest.figures import Figures, absent_packages
 from grader.workers.python.guest.imports import Importer
 from grader.workers.python.guest.lending import HANDLE, Borrowed, Lender
 from grader.workers.python.guest.loader import Loader
+from grader.workers.python.guest.patches import PatchedCall
 from grader.workers.python.guest.paths import Paths
 from grader.workers.python.guest.project import Project, module_name
 
@@ -51,6 +53,9 @@ class Session(object):
         self._first_main = sys.modules["__main__"]
         """Python 2 empties a module that nothing holds, and this one holds all of the worker's own."""
         self._figures = None  # type: Any
+        self._namespaces = {}  # type: dict[str, dict[str, Any]]
+        """By the name of a file or a cell."""
+        self._patched = None  # type: PatchedCall | None
         self._doubts = []  # type: list[dict[str, Any]]
 
     def serve(self):
@@ -134,6 +139,7 @@ class Session(object):
         # type: (str, types.ModuleType) -> None
         """Fills in one of the student's modules, or one that was provided."""
         namespace = vars(module)
+        self._namespaces.update((file, namespace) for file, _ in self.program["modules"][path])
         asked = {name: self._asker(question) for question, at, name in self.program["ask"] if at == path}
         for question, at, name in self.program["borrow"]:
             if at == path:
@@ -193,10 +199,23 @@ class Session(object):
                 self.channel.send(("error", self._absence(name, bool(request["lines"])), None))
                 return
         self._doubts = [self._fault(*failure) for failure in self.loader.failures_behind(names)]
+        patching = request["patching"]
+        self._patched = PatchedCall(patching, self._namespaces, self.file_of) if patching else None
+        is_by_name = not request["command"] and not request["lines"]
         for number, arguments in enumerate(request["calls"]):
             if request["seeds"]:
                 seeds.reseed(request["seeds"][number], request["salt"])
-            self.attempt(function, arguments, request["echo"])
+            if self._patched:
+                fetch = (lambda: namespace[names[0]]) if is_by_name else (lambda: function)
+                patched = functools.partial(self._call_patched, patching["patches"][number], fetch)
+                self.attempt(patched, arguments, request["echo"])
+            else:
+                self.attempt(function, arguments, request["echo"])
+
+    def _call_patched(self, patch, fetch, *arguments):
+        # type: (Any, Callable[[], Any], *Any) -> Any
+        assert self._patched
+        return self._patched(patch, fetch, list(arguments))
 
     def _absence(self, name, may_be_anything):
         # type: (str, bool) -> dict[str, Any]
@@ -223,8 +242,10 @@ class Session(object):
         if sys.stdout is not sys.__stdout__:
             _flush(sys.stdout)  # the program's own wrapper may have a buffer
         extras = None
-        if self.stdout.size or echo or self._doubts or libraries.stood_in:
+        covered = self._patched.extras() if self._patched else None
+        if self.stdout.size or echo or self._doubts or libraries.stood_in or covered:
             extras = self._extras()
+            extras.update(covered or {})
             if echo:
                 extras["arguments"] = arguments
         self.stderr.clear()

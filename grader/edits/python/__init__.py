@@ -1,0 +1,1 @@
+"""Edits to Python, found on its syntax tree and made in its text."""
