@@ -8,6 +8,7 @@ from grader.edits.edit import Edit, Line
 from grader.slips.allowance import Allowance
 from grader.slips.bench import Bench, Try
 from grader.slips.order import in_order
+from grader.slips.progress import Progress, progress, total_progress
 from grader.slips.subject import Subject, Texts
 from grader.suite.model import Case, spread
 
@@ -148,7 +149,7 @@ class Round:
         better: dict[int, tuple[bool, Edit]] = {}
         for failing in self._failing:
             for edit, after in self._each_on(failing, until):
-                if _progress(after) > _progress(failing) and (after.is_right or id(edit) not in better):
+                if progress(after) > progress(failing) and (after.is_right or id(edit) not in better):
                     better[id(edit)] = (after.is_right, edit)
         ranked = sorted(better.values(), key=lambda pair: (not pair[0], pair[1].rarity))
         mending = [edit for is_right, edit in ranked if is_right][:_MOST_WEIGHED]
@@ -174,13 +175,13 @@ class Round:
             for row, after in zip(rows, self._bench.try_edits(edits, case), strict=True):
                 row.append(after)
         chosen = []
-        alike: dict[tuple[tuple[int, ...], ...], int] = {}
+        alike: dict[tuple[Progress, ...], int] = {}
         for row, edit in sorted(
-            zip(rows, edits, strict=True), key=lambda pair: _total(pair[0]), reverse=True
+            zip(rows, edits, strict=True), key=lambda pair: total_progress(pair[0]), reverse=True
         ):
-            behaviour = tuple(map(_progress, row))
+            behaviour = tuple(map(progress, row))
             alike[behaviour] = alike.get(behaviour, 0) + 1
-            if _total(row) > _total(before) and alike[behaviour] <= _MOST_ALIKE:
+            if total_progress(row) > total_progress(before) and alike[behaviour] <= _MOST_ALIKE:
                 chosen.append(edit)
         return chosen
 
@@ -192,19 +193,6 @@ def _way_of_failing(failed: Try) -> tuple[object, ...]:
 
 def _may_change(edit: Edit, failed: Try) -> bool:
     return not edit.needs or failed.reached is None or (edit.piece.file, edit.needs) in failed.reached
-
-
-def _progress(done: Try) -> tuple[int, ...]:
-    """More is better: a right result, any result, one of the right form, an error further down."""
-    fault = done.result.fault
-    if fault:
-        stage = -3 if fault.loading or fault.verdict == "missing" else -2 if done.looped else -1
-        return 0, stage, 0, fault.trace[0].line if fault.trace else 0
-    return int(done.is_right), 0, -sum(done.result.forms), 0
-
-
-def _total(tries: Sequence[Try]) -> tuple[int, ...]:
-    return tuple(map(sum, zip(*map(_progress, tries), strict=True)))
 
 
 def _twins(edits: Sequence[Edit]) -> Iterator[Edit]:

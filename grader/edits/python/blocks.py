@@ -105,6 +105,13 @@ def _past(source: Source, first: ast.stmt, second: Any) -> Iterator[Edit]:
     second_start, end = _lines(source, second, second)
     one, other = source.piece.text[start:middle], source.piece.text[second_start:end]
     swapped = other + source.piece.text[middle:second_start] + one
+    if isinstance(first, ast.Assign) and isinstance(second, ast.Assign):
+        targets = f"{source.text(first.targets[0])}, {source.text(second.targets[0])}"
+        together = f"{targets} = {source.text(first.value)}, {source.text(second.value)}"
+        label = "two assignments that should be made at once"
+        yield source.rewrite(
+            source.start(first), source.end(second), together, first.lineno, Sort.ORDER, label, 2
+        )
     if not isinstance(second, ast.Return):
         moved = second if isinstance(first, _COMPOUND) else first
         yield source.rewrite(start, end, swapped, moved.lineno, Sort.ORDER, "two statements swapped", 2)

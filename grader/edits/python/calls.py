@@ -91,9 +91,13 @@ def _arguments(source: Source, call: ast.Call) -> Iterator[Edit]:
     if isinstance(call.func, ast.Attribute):
         owner = source.atom(call.func.value)
         given = ", ".join(map(source.text, [*call.args, *call.keywords]))
+        for comparison in (">", ">=") if name == "sign" and len(call.args) == 1 else ():
+            text = f"{owner}.where({source.atom(call.args[0])} {comparison} 0, 1, -1)"
+            yield source.replace(call, text, Sort.FUNCTION, "sign gives 0 at 0", 2)
         if name == "append":
             yield source.replace(call, f"{owner}.insert(0, {given})", Sort.ORDER, "added at the wrong end", 2)
             yield source.replace(call, f"{owner} += ({given},)", Sort.TYPE, "append on a tuple", 1)
+            yield source.replace(call, f"{owner} += {given}", Sort.TYPE, "append on text", 2)
         if name == "pop" and not given:
             yield source.replace(call, f"{owner}.pop(0)", Sort.ORDER, "taken from the wrong end", 1)
         if name in _PURE_TWINS:
@@ -121,6 +125,7 @@ def _keywords(source: Source, call: ast.Call) -> Iterator[Edit]:
         missing.append(("reverse=True", Sort.ORDER, 1))
     if name in ("sort", "sorted", "min", "max"):
         missing.append(("key=lambda item: item[1]", Sort.ORDER, 2))
+        missing.append(("key=len", Sort.ORDER, 2))
     if name == "sort_values":
         missing.append(("ascending=False", Sort.ORDER, 1))
     if name in ("array", "zeros_like", "ones_like", "empty_like"):
@@ -131,7 +136,7 @@ def _keywords(source: Source, call: ast.Call) -> Iterator[Edit]:
         if text.partition("=")[0] not in present:
             added = f", {text}" if given else text
             yield source.span(
-                call, closing, closing, added, sort, f"a missing {text.partition(' ')[0]}", rarity
+                call, closing, closing, added, sort, f"a missing {text.partition('=')[0]}", rarity
             )
 
 

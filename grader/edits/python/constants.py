@@ -24,6 +24,9 @@ def constant_edits(source: Source, node: ast.AST) -> Iterator[Edit]:
             for empty in ("[]", "()", "set()", "0"):
                 if empty != source.text(node):
                     yield source.replace(node, empty, Sort.TYPE, f"another start in place of {empty}", 1)
+            for name in source.names_around(node) if isinstance(source.parent(node), ast.Assign) else []:
+                for start in (f"[{name}]", f"{name}[:1]"):
+                    yield source.replace(node, start, Sort.CONSTANT, "a wrong starting value", 3)
         case ast.Slice():
             yield from _slice(source, node)
         case ast.Call(ast.Name("range" | "xrange"), arguments):

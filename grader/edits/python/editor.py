@@ -9,8 +9,11 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from grader.edits.edit import Edit, Editor, Line, Piece
 from grader.edits.python.blocks import block_edits, resets
 from grader.edits.python.calls import call_edits
+from grader.edits.python.conditions import condition_edits
 from grader.edits.python.constants import constant_edits
+from grader.edits.python.loops import loop_edits
 from grader.edits.python.names import name_edits
+from grader.edits.python.omissions import omission_edits
 from grader.edits.python.operators import operator_edits
 from grader.edits.python.repairs import name_repairs, parsed, syntax_repairs
 from grader.edits.python.results import result_edits
@@ -27,11 +30,14 @@ _FINDERS = (
     resets,
     statement_edits,
     name_edits,
+    condition_edits,
+    loop_edits,
+    omission_edits,
     result_edits,
 )
 _MOST_CHARACTERS = 20_000
 """In a piece. Each edit copies it."""
-_ARRAYS = re.compile(r"\b(numpy|np|torch|pandas|shape|dot|axis|mean)\b|\.T\b| @ ")
+_ARRAYS = re.compile(r"\b(numpy|np|torch|pandas|shape|dot|axis|mean)\b|\w\[\w+, *[\w:]+\]|\.T\b| @ ")
 _PRINT_STATEMENT = re.compile(r"(?m)^([ \t]*)print[ \t]+[^(=\s].*$")
 _COMPUTING = (
     ast.BinOp,
@@ -62,9 +68,10 @@ class PythonEditor(Editor):
     @functools.cached_property
     def _program(self) -> Program:
         known = [name for _, node in self._statements for name in sorted(binds(node))]
-        functions = [node.name for _, node in self._statements if isinstance(node, FUNCTIONS)]
+        functions = {node.name: node for _, node in self._statements if isinstance(node, FUNCTIONS)}
+        helpers = [name for name, node in functions.items() if len(node.args.args) == 1]
         has_arrays = any(_ARRAYS.search(text) for text in self.texts.values())
-        return Program(list(dict.fromkeys(known)), list(dict.fromkeys(functions)), has_arrays)
+        return Program(list(dict.fromkeys(known)), list(functions), helpers, has_arrays)
 
     def pieces(self, reached: Collection[Line] | None) -> list[Piece]:
         needed = set(range(len(self._statements)))

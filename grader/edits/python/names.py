@@ -29,6 +29,12 @@ def name_edits(source: Source, node: ast.AST) -> Iterator[Edit]:
                 yield source.replace(node, name, Sort.NAME, "a stray self", 2)
         case ast.Subscript(owner, index) if is_read(node):
             yield source.replace_by(node, owner, Sort.NAME, "a stray index", 2)
+            yield from _of_an_item(source, node)
+            if isinstance(index, ast.Tuple) and index.elts:
+                yield source.replace(index, source.text(index.elts[0]), Sort.SHAPE, "a stray index", 1)
+            elif source.has_arrays:
+                for other in (f"{source.text(index)}, 0", f":, {source.text(index)}"):
+                    yield source.replace(index, other, Sort.SHAPE, "a missing index", 2)
             if not isinstance(index, ast.Slice | ast.Tuple | ast.Constant):
                 yield source.replace_by(node, index, Sort.NAME, "an item in place of its position", 1)
                 yield source.replace(
@@ -40,6 +46,10 @@ def name_edits(source: Source, node: ast.AST) -> Iterator[Edit]:
         case ast.Constant(int()) | ast.Constant(None) if not isinstance(source.parent(node), ast.Expr):
             for name in source.names_around(node):
                 yield source.replace(node, name, Sort.NAME, "a constant in place of a variable", 3)
+        case ast.AugAssign(ast.Subscript(owner, key) as target, ast.Add(), value):
+            counted = f"{source.text(owner)}.get({source.text(key)}, 0) + {source.atom(value)}"
+            text = f"{source.text(target)} = {counted}"
+            yield source.replace(node, text, Sort.GUARD, "a key that may be absent", 2)
         case ast.For() | ast.comprehension():
             yield from _iterated(source, node)
     if isinstance(node, ast.Name) and is_read(node) and node.id in source.attributes:
@@ -66,17 +76,22 @@ def _misspelt(source: Source, node: ast.Name) -> Iterator[Edit]:
 
 
 def _other_variables(source: Source, node: ast.Name, rarity: int) -> Iterator[Edit]:
-    counters = _counters(source, node)
+    counters = source.counters(node)
     for other in source.names_around(node):
         if other != node.id:
             are_counters = node.id in counters and other in counters
             yield source.replace(node, other, Sort.NAME, "another variable", 1 if are_counters else rarity)
 
 
-def _counters(source: Source, node: ast.AST) -> list[str]:
-    """The variables of the loops around it."""
-    targets = [each.target for each in source.ancestors(node) if isinstance(each, ast.For)]
-    return [name.id for target in targets for name in ast.walk(target) if isinstance(name, ast.Name)]
+def _of_an_item(source: Source, node: ast.Subscript) -> Iterator[Edit]:
+    if isinstance(node.slice, ast.Slice | ast.Tuple):
+        return
+    if not source.has_arrays and not isinstance(source.parent(node), ast.Subscript):
+        for index in ("0", "1"):
+            yield source.replace(node, f"{source.text(node)}[{index}]", Sort.NAME, "a missing index", 2)
+    if "{" in source.piece.text or "dict" in source.piece.text:
+        text = f"{source.atom(node.value)}.get({source.text(node.slice)}, 0)"
+        yield source.replace(node, text, Sort.GUARD, "a key that may be absent", 2)
 
 
 def _item_or_position(source: Source, node: ast.Name) -> Iterator[Edit]:
@@ -91,7 +106,7 @@ def _item_or_position(source: Source, node: ast.Name) -> Iterator[Edit]:
     if not is_owner and called(parent) != "len":
         rarity = 1 if called(parent) == "range" else 2 if is_compared else 3
         yield source.replace(node, f"len({node.id})", Sort.NAME, "a missing len", rarity)
-    counters = _counters(source, node)
+    counters = source.counters(node)
     if node.id in source.parameters(node):
         for counter in counters:
             yield source.replace(node, f"{node.id}[{counter}]", Sort.NAME, "a missing index", 2)

@@ -69,10 +69,6 @@ def operator_edits(source: Source, node: ast.AST) -> Iterator[Edit]:
             yield source.replace(node, fresh, Sort.COPY, "a change in place", 2)
         case ast.Assign([target], value):
             yield from _between(source, target, value, "=", {"+=": 1, "*=": 2, "-=": 2})
-    if isinstance(node, ast.If | ast.While | ast.IfExp) and not isinstance(
-        node.test, ast.Compare | ast.UnaryOp
-    ):
-        yield source.replace(node.test, f"not {source.atom(node.test)}", Sort.OPERATOR, "a missing not", 1)
 
 
 def _others(

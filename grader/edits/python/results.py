@@ -33,6 +33,8 @@ def result_edits(source: Source, node: ast.AST) -> Iterator[Edit]:
     ):
         for wrapped in (f"[{source.text(node)}]", f"({source.text(node)},)"):
             yield source.replace(node, wrapped, Sort.TYPE, "an item in place of a list of it", 1)
+        for name in ("str", "list") if not source.has_arrays else ():
+            yield source.replace(node, f"{name}({source.text(node)})", Sort.TYPE, f"a missing {name}", 2)
     if (is_assigned or is_added) and isinstance(node, ast.Name | ast.Subscript | ast.Attribute):
         yield source.replace(node, f"{source.text(node)}.copy()", Sort.COPY, "a missing copy", 1)
     if isinstance(node, _COLLECTED):
@@ -59,6 +61,8 @@ def _conversions(source: Source, node: ast.expr, rarity: int) -> Iterator[Edit]:
         yield source.replace(node, f"[{text}]", Sort.TYPE, "an item in place of a list of it", 2)
         yield source.replace(node, f"{source.atom(node)}[0]", Sort.TYPE, "a list in place of its item", 2)
         yield source.replace(node, f'"".join({text})', Sort.TYPE, "a missing join", 2)
+        for part in ("[1:]", "[:-1]"):
+            yield source.replace(node, source.atom(node) + part, Sort.BOUND, "one item too many", 3)
         for name in source.parameters(node):
             yield source.replace(node, f"{source.atom(node)}[:{name}]", Sort.BOUND, "a missing slice", 3)
 

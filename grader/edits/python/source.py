@@ -16,6 +16,7 @@ _ATOMS = (
     *(ast.List, ast.Dict, ast.Set, ast.ListComp, ast.DictComp, ast.SetComp),
 )
 _MOST_NAMES = 16
+_MOST_HELPERS = 4
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,8 @@ class Program:
     known: list[str]
     """The names that it sets at its top level."""
     functions: list[str]
+    helpers: list[str]
+    """The functions that take one argument."""
     has_arrays: bool
 
 
@@ -34,6 +37,7 @@ class Source:
         self.root = root
         self.known = program.known
         self.functions = program.functions[:_MOST_NAMES]
+        self.helpers = program.helpers[:_MOST_HELPERS]
         self.has_arrays = program.has_arrays
         self.has_arithmetic = program.has_arrays or any(sign in piece.text for sign in "*/")
         self._lines = piece.text.split("\n")
@@ -111,6 +115,14 @@ class Source:
                 names.append(node.attr)
         return list(dict.fromkeys(names))[:_MOST_NAMES]
 
+    def counters(self, node: ast.AST) -> list[str]:
+        """The variables of the loops around it, from the innermost out."""
+        targets = []
+        for each in self.ancestors(node):
+            loops = [each] if isinstance(each, ast.For) else getattr(each, "generators", [])
+            targets += [loop.target for loop in loops]
+        return [name.id for target in targets for name in ast.walk(target) if isinstance(name, ast.Name)]
+
     def names_around(self, node: ast.AST) -> list[str]:
         """The variables that might have been meant there."""
         return self.variables(self.function(node))[:_MOST_NAMES]
@@ -168,6 +180,14 @@ class Source:
     ) -> Edit:
         """An edit that moves or adds statements, and so may matter on any case."""
         return Edit(self.piece, start, end, text, (line,), sort, label, rarity)
+
+    def after(self, last: ast.stmt, text: str, sort: Sort, label: str, rarity: int) -> Iterator[Edit]:
+        """Adds a statement after `last`, in its block."""
+        margin = self.margin(last)
+        line = last.end_lineno or last.lineno
+        if margin is not None:
+            end = self.line_end(line)
+            yield self.rewrite(end, end, f"\n{margin}{text}", line, sort, label, rarity)
 
 
 def called(node: ast.AST) -> str:

@@ -60,15 +60,6 @@ def _in_loop(source: Source, node: ast.AST) -> bool:
     return any(isinstance(each, LOOPS) for each in source.ancestors(node))
 
 
-def _after(source: Source, last: ast.stmt, text: str, sort: Sort, label: str, rarity: int) -> Iterator[Edit]:
-    """Adds a statement after `last`, in its block."""
-    margin = source.margin(last)
-    line = last.end_lineno or last.lineno
-    if margin is not None:
-        end = source.line_end(line)
-        yield source.rewrite(end, end, f"\n{margin}{text}", line, sort, label, rarity)
-
-
 def _lost_value(source: Source, node: ast.stmt, value: ast.expr) -> Iterator[Edit]:
     text = source.text(value)
     if called(value) == "print":
@@ -102,10 +93,16 @@ def _returned(source: Source, node: ast.Return) -> Iterator[Edit]:
     if isinstance(value, ast.Compare | ast.Call):
         yield source.replace(node, f"return not {source.atom(value)}", Sort.OPERATOR, "a missing not", 2)
     # Only a plain value gives way to another. To replace a calculation would be to write the answer.
-    if value is None or isinstance(value, ast.Name | ast.Constant | ast.UnaryOp | ast.List | ast.Tuple):
+    if value is None or _is_plain(value):
         for answer in _answers(source, node):
             if value is None or answer != source.text(value):
                 yield source.replace(node, f"return {answer}", Sort.RETURN, "the wrong value returned", 2)
+
+
+def _is_plain(value: ast.expr) -> bool:
+    if isinstance(value, ast.BinOp):
+        return isinstance(value.left, ast.Name) and isinstance(value.right, ast.Constant)
+    return isinstance(value, ast.Name | ast.Constant | ast.UnaryOp | ast.List | ast.Tuple)
 
 
 def _answers(source: Source, node: ast.AST) -> list[str]:
@@ -130,7 +127,7 @@ def _branch(source: Source, node: ast.If) -> Iterator[Edit]:
         for block in filter(None, (node.body, node.orelse)):
             if isinstance(block[-1], ast.Expr | ast.Assign | ast.AugAssign | ast.Delete):
                 for word in ("break", "continue"):
-                    yield from _after(source, block[-1], word, Sort.STATEMENT, f"a missing {word}", 1)
+                    yield from source.after(block[-1], word, Sort.STATEMENT, f"a missing {word}", 1)
 
 
 def _while(source: Source, node: ast.While) -> Iterator[Edit]:
@@ -139,8 +136,8 @@ def _while(source: Source, node: ast.While) -> Iterator[Edit]:
     counters = [each.id for each in ast.walk(node.test) if isinstance(each, ast.Name)]
     for name in dict.fromkeys(each for each in counters if each in source.names_around(node)):
         for step in ("+= 1", "-= 1"):
-            yield from _after(
-                source, node.body[-1], f"{name} {step}", Sort.STATEMENT, "a counter that stands still", 1
+            yield from source.after(
+                node.body[-1], f"{name} {step}", Sort.STATEMENT, "a counter that stands still", 1
             )
 
 
@@ -149,7 +146,7 @@ def _missing_return(source: Source, function: Any) -> Iterator[Edit]:
     if not isinstance(last, ast.Return | ast.Raise):
         is_method = len(function.args.args) > len(source.parameters(function))
         for answer in [*(["self"] if is_method else []), *_answers(source, function)]:
-            yield from _after(source, last, f"return {answer}", Sort.RETURN, "a missing return", 1)
+            yield from source.after(last, f"return {answer}", Sort.RETURN, "a missing return", 1)
 
 
 def _missing_start(source: Source, function: Any) -> Iterator[Edit]:
