@@ -108,7 +108,9 @@ def _install_runtime(arguments: Arguments) -> None:
 
 
 def _options(arguments: Arguments) -> Options:
-    return Options(arguments.runtime, arguments.interpreter, arguments.unconfined, arguments.jobs or cores())
+    jobs = arguments.jobs or cores()
+    slips = not getattr(arguments, "no_slips", False)
+    return Options(arguments.runtime, arguments.interpreter, arguments.unconfined, jobs, slips)
 
 
 def _positive(text: str) -> int:
@@ -148,6 +150,7 @@ def _parser() -> argparse.ArgumentParser:
         sub.add_argument("--unconfined", action="store_true", help="run code with limits but no confinement")
         return sub
 
+    no_slips = "do not look for the small edits that would make wrong answers right"
     sub = with_rubric("grade", _grade, "grade a class", "DIR")
     sub.add_argument(
         "submissions", type=Path, metavar="SUBMISSIONS", help="a folder of submissions, or an LMS download"
@@ -161,11 +164,13 @@ def _parser() -> argparse.ArgumentParser:
         help="after renaming the rubric: the results and marks file are still its own",
     )
     sub.add_argument("--scheduler", metavar="ADDRESS", help="run on the Dask cluster at this address")
+    sub.add_argument("--no-slips", action="store_true", help=no_slips)
     sub = with_rubric("check", _check, "check one submission, with feedback in the terminal")
     sub.add_argument("submission", type=Path, metavar="SUBMISSION", help="a zip, a folder or a file")
     sub.add_argument(
         "--question", "-q", action="append", metavar="NAME", help="only this question; may be repeated"
     )
+    sub.add_argument("--no-slips", action="store_true", help=no_slips)
     sub = with_rubric("verify", _verify, "test how strong and how fair a rubric is")
     sub.add_argument(
         "--seeds", type=_positive, default=3, metavar="N", help="suite seeds to try (default: 3)"

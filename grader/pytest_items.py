@@ -28,6 +28,7 @@ from grader.marks.score import score
 from grader.reports.inputs import inputs_in_temporary_folder
 from grader.reports.terminal import points
 from grader.rubric.model import SubmissionRules
+from grader.slips.find import searches
 from grader.text import printable
 
 RULES = "submission-rules"
@@ -75,6 +76,7 @@ class RubricPlugin:
     def mark(self, name: str) -> QuestionMark:
         with _stopping():
             self._findings.questions |= dict(evaluate(self._work, self._findings, [name]))
+            self._findings.questions |= dict(searches(self._work, self._findings))
         return for_staff(score(self._findings, self.rubric, only=[name]).questions[0])
 
     def whole(self) -> StudentResult:
@@ -129,7 +131,8 @@ class QuestionItem(_Item):
         ]
         if mark.verdict != "correct":
             summary = f"{points(mark.score)} / {points(mark.max_score)}   {mark.feedback}"
-            pytest.fail("\n".join([summary, *inputs_in_temporary_folder(mark)]), pytrace=False)
+            diff = [printable(mark.mend.diff)] if mark.mend else []
+            pytest.fail("\n".join([summary, *diff, *inputs_in_temporary_folder(mark)]), pytrace=False)
 
 
 class RulesItem(_Item):

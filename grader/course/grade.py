@@ -2,7 +2,7 @@
 
 import contextlib
 import os
-from collections.abc import Generator, Sequence
+from collections.abc import Callable, Generator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -16,7 +16,7 @@ from grader.course.suites import obtain_suites
 from grader.errors import GraderError
 from grader.evaluation.evaluate import findings_of
 from grader.evaluation.grading import Grading
-from grader.evaluation.plan import Planner
+from grader.evaluation.plan import Plan, Planner
 from grader.files import digest_files
 from grader.lms.download import Entry, open_download
 from grader.marks import rules
@@ -35,6 +35,7 @@ from grader.sheet.model import Sheet
 from grader.sheet.prefill import prefill
 from grader.sheet.read import read_sheet
 from grader.sheet.saving import contents, fingerprint
+from grader.slips.find import unsearched, with_slips
 from grader.suite.assignment import Assignment
 lazy from grader.course.cluster import run_on_cluster
 
@@ -85,17 +86,30 @@ def grade(
         planner = Planner(grading, options.runtime)
         students = [_survey(entry, planner, folder, assignment.rubric, sheet) for entry in download.entries]
         waiting = [student for student in students if student.findings is None]
-        _evaluate(waiting, planner, folder, grading, options, scheduler)
+        tasks = _Tasks(planner, folder, grading, options, scheduler)
+        tasks.run(findings_of, waiting, "Grading")
 
-        # The file may have been made during the run, even by another assignment's.
-        claims.require_own_marks(marks, out, identity, download.entries)
-        results = _mark(students, assignment, marks, sheet)
-        claims.claim_marks(marks, identity)
-        results.unplaced = download.unplaced
-        results.runtimes = {name: each.installation.version for name, each in grading.runtimes.opened.items()}
-        results.marks_file = os.path.relpath(marks.resolve(), folder.path.resolve())
-        findings = {student.entry.id: student.findings or Findings() for student in students}
-        _publish(results, findings, grading, folder, options.jobs)
+        def publish(previous: Results | None) -> Results:
+            # The file may have been made during the run, even by another assignment's.
+            claims.require_own_marks(marks, out, identity, download.entries)
+            results = _mark(students, assignment, marks, sheet)
+            claims.claim_marks(marks, identity)
+            results.unplaced = download.unplaced
+            results.runtimes = {
+                name: each.installation.version for name, each in grading.runtimes.opened.items()
+            }
+            results.marks_file = os.path.relpath(marks.resolve(), folder.path.resolve())
+            findings = {student.entry.id: student.findings or Findings() for student in students}
+            _publish(results, findings, grading, folder, previous, options.jobs)
+            return results
+
+        previous = folder.previous
+        searching = _with_unsearched(students, assignment.rubric) if options.slips else []
+        if searching and assignment.rubric.deductions.slip is None:
+            previous = publish(previous)
+            summary.print_marks_written(out, len(searching))
+        tasks.run(with_slips, searching, "Looking for slips")
+        results = publish(previous)
         summary.print_class(results, folder.previous, len(waiting), out, marks)
         if fingerprint(contents(marks)) != results.marks_digest:
             summary.print_saved_meanwhile(marks)
@@ -132,28 +146,37 @@ def _survey(entry: Entry, planner: Planner, folder: ResultsFolder, rubric: Rubri
     return _Student(entry, known, findings if findings and plan.is_met_by(findings) else None, runtime)
 
 
-def _evaluate(
-    students: Sequence[_Student],
-    planner: Planner,
-    folder: ResultsFolder,
-    grading: Grading,
-    options: Options,
-    scheduler: str | None,
-) -> None:
-    tasks: Tasks[_Student] = (
-        (s, (planner.plan(s.entry.read(), s.runtime), folder.findings(s.entry.id, grading.rubric)))
-        for s in students
-    )
-    done: Generator[tuple[_Student, Findings]]
-    if scheduler and students:
-        done = run_on_cluster(scheduler, grading, findings_of, tasks)
-    else:
-        done = run_tasks(grading, findings_of, tasks, min(options.jobs, (len(students) + 2) // 3))
-    with contextlib.closing(done), summary.progress(len(students)) as advance:
-        for student, findings in done:
-            # At once, so that an interrupted run goes on from here.
-            student.findings = folder.keep(student.entry.id, findings)
-            advance()
+@dataclass
+class _Tasks:
+    """Brings students' findings up to date, on this machine's processes or on a cluster."""
+
+    planner: Planner
+    folder: ResultsFolder
+    grading: Grading
+    options: Options
+    scheduler: str | None
+
+    def run(self, work: Callable[..., Findings], students: Sequence[_Student], title: str) -> None:
+        """`work` takes the grading, a submission's plan, and its stored findings if it has any."""
+        tasks: Tasks[_Student] = ((student, self._arguments(student)) for student in students)
+        done: Generator[tuple[_Student, Findings]]
+        if self.scheduler and students:
+            done = run_on_cluster(self.scheduler, self.grading, work, tasks)
+        else:
+            done = run_tasks(self.grading, work, tasks, min(self.options.jobs, (len(students) + 2) // 3))
+        with contextlib.closing(done), summary.progress(len(students), title) as advance:
+            for student, findings in done:
+                # At once, so that an interrupted run goes on from here.
+                student.findings = self.folder.keep(student.entry.id, findings)
+                advance()
+
+    def _arguments(self, student: _Student) -> tuple[Plan, Findings | None]:
+        plan = self.planner.plan(student.entry.read(), student.runtime)
+        return plan, student.findings or self.folder.findings(student.entry.id, self.grading.rubric)
+
+
+def _with_unsearched(students: Sequence[_Student], rubric: Rubric) -> list[_Student]:
+    return [student for student in students if student.findings and unsearched(student.findings, rubric)]
 
 
 def _mark(students: Sequence[_Student], assignment: Assignment, marks: Path, at_start: Sheet) -> Results:
@@ -164,6 +187,9 @@ def _mark(students: Sequence[_Student], assignment: Assignment, marks: Path, at_
     for count in bodies.values():
         shared = f"{count} students share a body that is not the starter's"
         results.warnings.append(f"{shared}, and are not flagged. Were they given another?")
+    if rubric.deductions.slip is not None and (skipped := _with_unsearched(students, rubric)):
+        lacking = f"{len(skipped)} submissions were not searched for slips, and may lack the credit for one"
+        results.warnings.append(f"{lacking}. Grade again without --no-slips.")
     for student in students:
         assert student.findings
         result = score(rules.excused(student.findings, bodies), rubric, with_typed(student.known, sheet))
@@ -180,12 +206,17 @@ def _mark(students: Sequence[_Student], assignment: Assignment, marks: Path, at_
 
 
 def _publish(
-    results: Results, findings: dict[str, Findings], grading: Grading, folder: ResultsFolder, jobs: int
+    results: Results,
+    findings: dict[str, Findings],
+    grading: Grading,
+    folder: ResultsFolder,
+    previous: Results | None,
+    jobs: int,
 ) -> None:
     code = code_of(results, {student: found.sources for student, found in findings.items()})
-    pages = Pages(folder.path, folder.previous, folder.kept)
+    pages = Pages(folder.path, previous, folder.kept)
     folder.place_inputs(results, findings)
-    with copies.adding_similar(results, findings, grading, folder.previous, jobs):
+    with copies.adding_similar(results, findings, grading, previous, jobs):
         keys = write_student_pages(results, code, pages)
     write_marking_pages(results, grading.rubric, pages)
     write_class_pages(results, code, pages, keys)

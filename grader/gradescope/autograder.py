@@ -1,6 +1,7 @@
 """What a Gradescope bundle runs: `setup` when the image is built, and `grade` for each submission."""
 
 import contextlib
+import dataclasses
 import json
 import signal
 import time
@@ -32,6 +33,7 @@ from grader.marks.score import score
 from grader.oracles.catalogue import functions_of
 from grader.reports.console import exit_status, say
 from grader.rubric.model import Limits
+from grader.slips.find import searches, unsearched
 from grader.suite.assignment import Assignment
 from grader.suite.instructor.code import host_type, locate
 from grader.workers.budget import Budget
@@ -154,6 +156,21 @@ def _progress(root: Path, assignment: Assignment, plan: Plan, seconds: float) ->
             with _alarm(deadline - time.monotonic()):
                 findings.rules = apply_rules(work)
             yield findings
+            if assignment.reference:
+                yield from _with_slips(work, findings, deadline)
+
+
+def _with_slips(work: Work, findings: Findings, deadline: float) -> Iterator[Findings]:
+    names = unsearched(findings, work.grading.rubric)
+    steps = searches(work, dataclasses.replace(findings, questions=dict(findings.questions)))
+    for name in names:  # until it is known otherwise
+        findings.questions[name] = dataclasses.replace(findings.questions[name], search="cut short")
+    yield findings
+    for _ in names:
+        with _alarm(deadline - time.monotonic()):
+            name, finding = next(steps)
+        findings.questions[name] = finding
+        yield findings
 
 
 @contextlib.contextmanager

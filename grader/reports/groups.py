@@ -31,6 +31,24 @@ def group_mistakes(students: Sequence[StudentResult]) -> list[MistakeGroup]:
     return [groups[key] for key in sorted(groups, key=lambda key: (-len(groups[key].students), key[0]))]
 
 
+@dataclass
+class SlipGroup:
+    question: str
+    label: str
+    members: list[tuple[StudentResult, QuestionMark]] = field(default_factory=list)
+
+
+def group_slips(students: Sequence[StudentResult]) -> list[SlipGroup]:
+    """By the edit that mends them, in the same order as mistakes."""
+    groups: dict[tuple[int, str], SlipGroup] = {}
+    for student in students:
+        for position, mark in enumerate(student.questions):
+            if mark.mend:
+                group = groups.setdefault((position, mark.mend.label), SlipGroup(mark.id, mark.mend.label))
+                group.members.append((student, mark))
+    return [groups[key] for key in sorted(groups, key=lambda key: (-len(groups[key].members), key[0]))]
+
+
 def agreement_warnings(groups: Sequence[MistakeGroup], students: Sequence[StudentResult]) -> Iterator[str]:
     """When most who handed in a question agree, the fault may well be the course's."""
     handed_in = Counter(mark.id for s in students for mark in s.questions if mark.verdict != "missing")

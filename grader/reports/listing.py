@@ -42,6 +42,9 @@ class Sources:
         self._runtime = runtime
         self.key = digest(runtime, *itertools.chain.from_iterable(files.items()))
 
+    def around(self, file: str, line: int) -> Markup:
+        return self.excerpt(Place(file, line))
+
     def excerpt(self, place: Place) -> Markup:
         """The failing line among its neighbours."""
         start = max(1, place.line - _RUN_UP)
@@ -62,6 +65,7 @@ class Sources:
         """The files in their own order. Those that failed, then the smallest, have first call on the room."""
         failed = [mark for mark in marks if mark.failure]
         places = [place for mark in failed if mark.failure for place in mark.failure.trace[-1:]]
+        places += [Place(mark.slip.file, line) for mark in marks if mark.slip for line in mark.slip.lines]
         suspects = {place.file for place in places} | {mark.id for mark in failed}
         suspects = {file for file in self.files if suspects & {file, PurePosixPath(file).stem}}
         found, lines_left, room, colour_left = {}, _LINES, _CHARACTERS, _COLOURED_LISTINGS

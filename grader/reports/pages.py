@@ -13,7 +13,7 @@ from grader.files import digest, write_whole
 from grader.marks.findings import INPUTS_FOLDER, Attachment
 from grader.marks.results import Results, SimilarPair, StudentResult
 from grader.reports import exhibits, overview, seal
-from grader.reports.groups import group_mistakes
+from grader.reports.groups import group_mistakes, group_slips
 from grader.reports.kept import Kept
 from grader.reports.listing import Sources
 from grader.reports.names import pair_page
@@ -152,6 +152,7 @@ def write_class_pages(results: Results, code: Mapping[str, Sources], pages: Page
         results=results,
         overview=overview.summarise(results.students),
         groups=groups,
+        slips=group_slips(results.students),
         marking=_marking_pages(results),
         pairs=pairs,
         students=students,
@@ -166,7 +167,7 @@ def code_of(results: Results, sources: SourcesByStudent) -> dict[str, Sources]:
 def _write_student(pages: Pages, title: str, student: StudentResult, code: Sources) -> str:
     """Gives a digest of what the page shows, and of what it withholds."""
     # The template cannot show what it is never given.
-    questions = [dataclasses.replace(mark, withheld=None) for mark in student.questions]
+    questions = [dataclasses.replace(mark, withheld=None, mend=None) for mark in student.questions]
     own = dataclasses.replace(student, review=[], needs_review=False, lms={}, questions=questions)
     key = digest(title, repr(own), code.key)
     pages.refresh(
@@ -179,7 +180,7 @@ def _write_student(pages: Pages, title: str, student: StudentResult, code: Sourc
         address=pages.address_of,
         attachment=pages.picture_for_student,
     )
-    return digest(key, repr([mark.withheld for mark in student.questions]))
+    return digest(key, repr([(mark.withheld, mark.mend) for mark in student.questions]))
 
 
 def _write_pair(

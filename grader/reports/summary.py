@@ -16,7 +16,7 @@ from grader.text import printable
 
 
 @contextlib.contextmanager
-def progress(total: int) -> Iterator[Callable[[], None]]:
+def progress(total: int, title: str = "Grading") -> Iterator[Callable[[], None]]:
     """Gives a function to call as each submission is done."""
     if not total or not sys.stderr.isatty():
         yield lambda: None
@@ -26,7 +26,7 @@ def progress(total: int) -> Iterator[Callable[[], None]]:
     with Progress(
         *columns, console=Console(stderr=True), auto_refresh=False, transient=True, redirect_stdout=False
     ) as bar:
-        task = bar.add_task("Grading", total=total)
+        task = bar.add_task(title, total=total)
         yield lambda: bar.update(task, advance=1, refresh=True)
 
 
@@ -55,6 +55,13 @@ def print_kept(moved: Mapping[Path, Path]) -> None:
     if lines:
         lines.append("Marks and comments count only if they are typed in the marks file.")
         say("\n".join(map(printable, lines)), error=True)
+
+
+def print_marks_written(out: Path, searching: int) -> None:
+    said = (
+        f"The marks are in {out}. Now looking for slips in {searching} of the submissions; no mark will move."
+    )
+    say(printable(said), error=True)
 
 
 def print_saved_meanwhile(marks: Path) -> None:

@@ -33,6 +33,7 @@ def print_student(student: StudentResult, review: bool = True) -> None:
         )
         lines = [
             rest,
+            printable(mark.mend.diff) if mark.mend else "",
             *inputs_in_temporary_folder(mark),
             printable(mark.captured),
             exhibit_as_text(mark.exhibit),

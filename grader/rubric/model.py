@@ -58,7 +58,7 @@ class Deductions(Section):
     """The share lost by an output that is wrong on edge cases only."""
     form: float = key(0.25, ge=0, le=1, public=True)
     """The share lost by right values in the wrong shape or dtype."""
-    slip: float | None = key(None, ge=0, le=1, public=True)
+    slip: float | None = key(None, ge=0, le=1)
     """The share lost by an answer that one or two small edits make right. Without it, a slip changes no mark."""
 
 

@@ -13,14 +13,16 @@ from grader.course.suites import find_or_build_suites
 from grader.errors import RubricError
 from grader.evaluation.evaluate import findings_of
 from grader.evaluation.grading import Grading, Setup
-from grader.evaluation.plan import Planner
+from grader.evaluation.plan import Plan, Planner
 from grader.lms.download import open_download
+from grader.marks.findings import Findings
 from grader.marks.score import score
 from grader.reports.console import say
 from grader.reports.terminal import announce_building, points
 from grader.rubric.document import Document
 from grader.rubric.load import read
 from grader.rubric.model import Section
+from grader.slips.find import with_slips
 from grader.text import printable
 from grader.verify.trials import Observation, try_question, try_solutions
 
@@ -94,13 +96,18 @@ def _with_another_seed(setup: Setup, step: int, options: Options) -> list[Observ
     ]
 
 
+def _all_that_counts(grading: Grading, plan: Plan) -> Findings:
+    findings = findings_of(grading, plan)
+    return findings if grading.rubric.deductions.slip is None else with_slips(grading, plan, findings)
+
+
 def _samples(
     grading: Grading, folder: Path, marks: dict[str, float], options: Options
 ) -> Iterator[Observation]:
     planner = Planner(grading, options.runtime)
     with open_download(folder) as download:
         tasks = [(entry.id, (planner.plan(entry.read()),)) for entry in download.entries]
-    found = dict(run_tasks(grading, findings_of, tasks, options.jobs))
+    found = dict(run_tasks(grading, _all_that_counts, tasks, options.jobs))
     for student in sorted(found.keys() | marks.keys()):
         if student not in found:
             yield Observation(False, f"{student}: marks are recorded, but there is no such sample")

@@ -515,6 +515,7 @@ OF_A_RUBRIC = {
         trial=student("def q(x, y): return right(min(x, 9), y)"),
     ),
     "deductions.form": Effect(0.5, mark, "earns 2 ", trial=COMPLEX),
+    "deductions.slip": Effect(0.5, mark, "earns 2 ", trial=student("def q(x, y): return right(x, y) + 1")),
     "submission.flat.penalty": penalty("flat", file="work/hw.py", submission={"archive": "a.zip"}),
     "submission.misnamed.penalty": penalty("misnamed", file="mine.py"),
     "submission.zip_name.penalty": penalty("zip-name", submission={"archive": "a.zip", "account": "sample"}),

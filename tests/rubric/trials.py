@@ -21,6 +21,7 @@ from grader.marks.entries import Entries, Timing
 from grader.marks.feedback import exhibit_as_text
 from grader.marks.score import score
 from grader.oracles.distribution.building import DRAWS
+from grader.slips.find import with_slips
 from grader.suite.instructor.code import InstructorCode
 from grader.suite.recipes import PLAIN
 from grader.values.files import as_text
@@ -139,7 +140,10 @@ def _grading(trial, runtimes):
 
 def mark(trial, runtimes):
     with _grading(trial, runtimes) as grading:
-        findings = findings_of(grading, Planner(grading).plan(trial.submitted()))
+        plan = Planner(grading).plan(trial.submitted())
+        findings = findings_of(grading, plan)
+        if grading.rubric.deductions.slip is not None:
+            findings = with_slips(grading, plan, findings)
         result = score(findings, grading.rubric, Entries(timing=Timing(HANDED_IN)))
     marked = result.questions[-1]
     earned = "nothing yet" if marked.score is None else f"{marked.score:g}"
