@@ -1,7 +1,6 @@
 """What an edit is, and the interface of a language's editor."""
 
 import enum
-import functools
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -66,7 +65,7 @@ class Edit:
     reloads: bool = False
     """The file must be loaded again for it to take effect."""
 
-    @functools.cached_property
+    @property
     def edited(self) -> str:
         """The piece's new text."""
         return self.piece.text[: self.start] + self.text + self.piece.text[self.end :]

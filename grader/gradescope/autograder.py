@@ -1,7 +1,6 @@
 """What a Gradescope bundle runs: `setup` when the image is built, and `grade` for each submission."""
 
 import contextlib
-import dataclasses
 import json
 import signal
 import time
@@ -162,9 +161,9 @@ def _progress(root: Path, assignment: Assignment, plan: Plan, seconds: float) ->
 
 def _with_slips(work: Work, findings: Findings, deadline: float) -> Iterator[Findings]:
     names = unsearched(findings, work.grading.rubric)
-    steps = searches(work, dataclasses.replace(findings, questions=dict(findings.questions)))
+    steps = searches(work, replace(findings, questions=dict(findings.questions)))
     for name in names:  # until it is known otherwise
-        findings.questions[name] = dataclasses.replace(findings.questions[name], search="cut short")
+        findings.questions[name] = replace(findings.questions[name], search="cut short")
     yield findings
     for _ in names:
         with _alarm(deadline - time.monotonic()):

@@ -76,11 +76,11 @@ def _slip_in_words(slip: Slip) -> str:
     """The lines, and not the cure."""
     first, last = slip.places[0], slip.places[-1]
     if len(slip.places) == 1:
-        return f"One change on line {first.line} makes this right ({first.file})."
+        return f"One change on line {first.line} makes this right. It is in {first.file}."
     if first.file != last.file:
-        return f"Two changes make this right: on line {first.line} ({first.file}) and line {last.line} ({last.file})."
+        return f"Two changes make this right: {first.file}, line {first.line}, and {last.file}, line {last.line}."
     where = f"line {first.line}" if first.line == last.line else f"lines {first.line} and {last.line}"
-    return f"Two changes on {where} make this right ({first.file})."
+    return f"Two changes on {where} make this right. They are in {first.file}."
 
 
 def _manual_mark(name: str, question: Question, finding: Finding | None) -> QuestionMark:

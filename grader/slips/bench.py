@@ -69,7 +69,8 @@ class Bench:
 
     def cost(self, edit: Edit, case: Case) -> float:
         in_place = self._patches and not edit.reloads
-        return self._cost(case, self._steps.get(id(case), 0)) + (0 if in_place else self._for_a_worker)
+        for_loading = len(edit.piece.text) / costs.CHARACTERS_IN_A_UNIT if in_place else self._for_a_worker
+        return for_loading + self._cost(case, self._steps.get(id(case), 0))
 
     def _cost(self, case: Case, steps: int) -> float:
         per_try = self._subject.runtime.patch_cost
@@ -82,8 +83,7 @@ class Bench:
         patched = self._run(self._host, [case] * len(patches), patches, steps)
         done = dict(zip(map(id, in_place), patched, strict=True))
         tries = [done.get(id(edit)) or self._afresh(edit, case, steps) for edit in edits]
-        self._allowance.charge(len(edits) * self._cost(case, self._steps.get(id(case), 0)))
-        self._allowance.charge((len(edits) - len(in_place)) * self._for_a_worker)
+        self._allowance.charge(sum(self.cost(edit, case) for edit in edits))
         self._allowance.charge(sum(each.looped for each in tries) * steps / costs.STEPS_IN_A_UNIT)
         return tries
 

@@ -2,6 +2,7 @@
 
 import dataclasses
 import functools
+import itertools
 from collections.abc import Callable, Iterator, Sequence
 
 from grader.edits.edit import Edit, Line
@@ -75,10 +76,9 @@ class Round:
             edits += editor.repairs(fault.message, place)
         if not (fault and fault.verdict == "missing"):
             pieces = editor.pieces(self._reached)
-            for piece in pieces if self._subject.is_attempt(editor, pieces) else []:
-                edits += editor.edits(piece)
-                if len(edits) > _MOST_EDITS:
-                    break
+            if self._subject.is_attempt(editor, pieces):
+                proposed = itertools.chain.from_iterable(map(editor.edits, pieces))
+                edits += itertools.islice(proposed, _MOST_EDITS)
         if fault and fault.loading:
             edits = [dataclasses.replace(edit, reloads=True) for edit in edits]
         failure = self._subject.run.failure

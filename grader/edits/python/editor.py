@@ -35,8 +35,10 @@ _FINDERS = (
     omission_edits,
     result_edits,
 )
-_MOST_CHARACTERS = 20_000
-"""In a piece. Each edit copies it."""
+_MOST_CHARACTERS = 40_000
+_MOST_NODES = 5000
+_DEEPEST = 50
+"""Of a piece. An edit holds a copy of what it changes, so the text of all the edits grows with the depth."""
 _ARRAYS = re.compile(r"\b(numpy|np|torch|pandas|shape|dot|axis|mean)\b|\w\[\w+, *[\w:]+\]|\.T\b| @ ")
 _PRINT_STATEMENT = re.compile(r"(?m)^([ \t]*)print[ \t]+[^(=\s].*$")
 _COMPUTING = (
@@ -86,7 +88,7 @@ class PythonEditor(Editor):
             is_wanted = number in needed
             if reached is not None and isinstance(node, DEFINITIONS):
                 is_wanted = any((file, line) in reached for line in piece.lines) or node.name in self.names
-            if is_wanted and not isinstance(node, IMPORTS) and len(piece.text) <= _MOST_CHARACTERS:
+            if is_wanted and not isinstance(node, IMPORTS) and _is_manageable(piece, node):
                 self._nodes[piece] = node
                 found.append(piece)
         return found
@@ -136,3 +138,12 @@ class PythonEditor(Editor):
             return bool(function.name not in self.names)  # a program's `main` has its input from elsewhere
         variables = {"self", *source.variables(function)} - {"np", "pd", "math"}
         return any(isinstance(each, ast.Name) and each.id in variables for each in ast.walk(node))
+
+
+def _is_manageable(piece: Piece, root: ast.stmt) -> bool:
+    level: list[ast.AST] = [root]
+    nodes = 0
+    for _ in range(_DEEPEST):
+        nodes += len(level)
+        level = [child for node in level for child in ast.iter_child_nodes(node)]
+    return not level and nodes <= _MOST_NODES and len(piece.text) <= _MOST_CHARACTERS
