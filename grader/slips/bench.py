@@ -50,6 +50,7 @@ class Bench:
         self._host = subject.host(texts)
         self._steps: dict[int, int] = {}
         """By case, those that the code took as it is."""
+        self._costs: dict[int, float] = {}
         runtime = subject.runtime
         self._patches = runtime.patches and not self._task.is_dear
         self._for_a_worker = costs.FOR_AN_INTERPRETER if runtime.shares_process else costs.FOR_A_FORK
@@ -65,12 +66,15 @@ class Bench:
             taken = each.result.outcome.steps if each.result.outcome else 0
             self._allowance.charge(self._cost(case, taken) + self._for_a_worker * self._task.is_dear)
             self._steps[id(case)] = 0 if each.looped else taken
+            self._costs[id(case)] = self._cost(case, self._steps[id(case)])
         return tries
 
     def cost(self, edit: Edit, case: Case) -> float:
         in_place = self._patches and not edit.reloads
         for_loading = len(edit.piece.text) / costs.CHARACTERS_IN_A_UNIT if in_place else self._for_a_worker
-        return for_loading + self._cost(case, self._steps.get(id(case), 0))
+        if id(case) not in self._costs:
+            self._costs[id(case)] = self._cost(case, 0)
+        return for_loading + self._costs[id(case)]
 
     def _cost(self, case: Case, steps: int) -> float:
         per_try = self._subject.runtime.patch_cost

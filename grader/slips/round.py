@@ -9,6 +9,7 @@ from grader.edits.edit import Edit, Line
 from grader.slips.allowance import Allowance
 from grader.slips.bench import Bench, Try
 from grader.slips.order import in_order
+from grader.slips.pairs import pairs
 from grader.slips.progress import Progress, progress, total_progress
 from grader.slips.subject import Subject, Texts
 from grader.suite.model import Case, spread
@@ -104,9 +105,8 @@ class Round:
         possible = [edit for edit in self._edits if all(_may_change(edit, each) for each in self._failing)]
         return self._first_right(possible, confirm, until)
 
-    def mend_twice_over(self, confirm: Confirm, until: float) -> Edit | None:
-        """Someone who slips in one place often slips in the same way in another."""
-        return self._first_right(list(_twins(self._edits)), confirm, until) if self._failing else None
+    def mend_with_pairs(self, confirm: Confirm, until: float) -> Edit | None:
+        return self._first_right(pairs(self._edits), confirm, until) if self._failing else None
 
     def _first_right(self, edits: Sequence[Edit], confirm: Confirm, until: float) -> Edit | None:
         for some in self._affordable(edits, self._probes[0], until):
@@ -148,8 +148,9 @@ class Round:
         """Edits that make the code better without making it right, the best first."""
         better: dict[int, tuple[bool, Edit]] = {}
         for failing in self._failing:
+            before = progress(failing)
             for edit, after in self._each_on(failing, until):
-                if progress(after) > progress(failing) and (after.is_right or id(edit) not in better):
+                if progress(after) > before and (after.is_right or id(edit) not in better):
                     better[id(edit)] = (after.is_right, edit)
         ranked = sorted(better.values(), key=lambda pair: (not pair[0], pair[1].rarity))
         mending = [edit for is_right, edit in ranked if is_right][:_MOST_WEIGHED]
@@ -193,20 +194,3 @@ def _way_of_failing(failed: Try) -> tuple[object, ...]:
 
 def _may_change(edit: Edit, failed: Try) -> bool:
     return not edit.needs or failed.reached is None or (edit.piece.file, edit.needs) in failed.reached
-
-
-def _twins(edits: Sequence[Edit]) -> Iterator[Edit]:
-    """Each two like edits to one piece, as one."""
-    alike: dict[tuple[int, str, str], list[Edit]] = {}
-    for edit in edits:
-        if edit.start < edit.end and edit.rarity < 3:
-            old = edit.piece.text[edit.start : edit.end]
-            alike.setdefault((id(edit.piece), old, edit.text), []).append(edit)
-    for group in alike.values():
-        group.sort(key=lambda edit: edit.start)
-        for at, first in enumerate(group if len(group) <= 4 else []):
-            for second in group[at + 1 :]:
-                if first.end <= second.start:
-                    text = first.text + first.piece.text[first.end : second.start] + second.text
-                    lines = (*first.lines, *second.lines)
-                    yield dataclasses.replace(first, end=second.end, text=text, lines=lines, needs=0)

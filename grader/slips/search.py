@@ -35,7 +35,7 @@ class Search:
         confirm = functools.partial(self._confirm, texts)
         with contextlib.closing(Round(self._subject, texts, self._allowance)) as first:
             edit = first.mend(confirm, until=whole * _KEPT_FOR_TWO)
-            edit = edit or first.mend_twice_over(confirm, until=whole * _KEPT_FOR_SECOND_EDITS)
+            edit = edit or first.mend_with_pairs(confirm, until=whole * _KEPT_FOR_SECOND_EDITS)
             if edit:
                 return _slip(texts, [edit])
             starts = first.promising(until=whole * _KEPT_FOR_SECOND_EDITS)

@@ -56,7 +56,8 @@ class Call(Task):
         return f"{self.question.function}({', '.join(arguments.values())})"
 
     def parts(self, cases: Sequence[Case], salt: bool) -> list[Part]:
-        largest = max((case.cost for case in cases), default=0)
+        distinct = {id(case): case for case in cases}
+        largest = max((case.cost for case in distinct.values()), default=0)
         count = max(1, _COST_OF_A_REQUEST // max(1, largest))
         starts = range(0, len(cases), count)
         return [Part(self.calls(cases[start : start + count], salt)) for start in starts]

@@ -115,11 +115,13 @@ class Task(ABC):
 
     def batch(self, cases: Sequence[Case], salt: bool = False, limits: Limits | None = None) -> Batch:
         """With `salt`, seeds that the program sets itself change from case to case too."""
-        kinds = []
+        kinds: dict[int, list[Kind]] = {}
         for case in cases:
-            like = case.expected if self.terms.single_answer else ()
-            kinds.append(self.outputs.kinds(case, like))
-        return Batch(cases, kinds, self.parts(cases, salt), limits or self.terms.limits)
+            if id(case) not in kinds:  # one case may be run hundreds of times
+                like = case.expected if self.terms.single_answer else ()
+                kinds[id(case)] = self.outputs.kinds(case, like)
+        in_order = [kinds[id(case)] for case in cases]
+        return Batch(cases, in_order, self.parts(cases, salt), limits or self.terms.limits)
 
     def run(self, host: Host, batch: Batch) -> list[CaseResult]:
         """A result for each case, up to the first that ends the worker."""

@@ -213,3 +213,15 @@ def test_python_2(course):
     course.set(RUBRIC, {"hw.py": RIGHT})
     course.submit("sample", {"hw.py": wrong})
     assert slips(course.grade("--runtime", "python2.7")) == {"sample": ("hw.py", 4)}
+
+
+def test_a_beginners_wrong_index_is_not_taken_for_python_2(course):
+    students = graded(
+        course,
+        RUBRIC,
+        RIGHT,
+        list_as_count=RIGHT.replace("in items", "in range(items)"),
+        list_as_slice=RIGHT.replace("in items", "in items[:items]"),
+        halved=RIGHT.replace("in items", "in items[: len(items) * 2 / 2]"),
+    )
+    assert [name for name, student in students.items() if student["review"]] == ["halved"]

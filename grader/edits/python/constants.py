@@ -47,8 +47,13 @@ def _whole_number(source: Source, node: ast.Constant, number: int) -> Iterator[E
         replace = source.replace_loosely if other < 0 else source.replace
         yield replace(node, str(other), Sort.CONSTANT, f"{number} in place of {other}", rarity)
     parent = source.parent(node)
-    if isinstance(parent, ast.BinOp):  # it matters in Python 2, and in an array of whole numbers
-        yield source.replace(node, f"{number}.0", Sort.TYPE, "a whole number in place of a float", 2)
+    # It matters to a division in Python 2, and to an array that is filled with it.
+    if (
+        isinstance(parent, ast.BinOp)
+        or called(parent) in ("full", "full_like")
+        or isinstance(parent, ast.List)
+    ):
+        yield source.replace(node, f"{number}.0", Sort.TYPE, "a whole number in place of a float", 1)
     if isinstance(parent, ast.Assign):
         yield from _start_of_search(source, node)
 
@@ -132,6 +137,8 @@ def _rarity_of_bound(source: Source, node: ast.AST) -> int | None:
     ):
         return None
     parent = source.parent(node)
+    if getattr(node, "id", "") in source.collections and not isinstance(parent, ast.Return | ast.Tuple):
+        return None
     if isinstance(parent, ast.Tuple):
         node, parent = parent, source.parent(parent)
     if isinstance(parent, ast.Slice) or getattr(parent, "slice", None) is node:

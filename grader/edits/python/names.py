@@ -44,7 +44,8 @@ def name_edits(source: Source, node: ast.AST) -> Iterator[Edit]:
             for other in (f"len({source.atom(argument)}[0])", f"{source.atom(argument)}.size"):
                 yield source.replace(node, other, Sort.SHAPE, "another dimension", 2)
         case ast.Constant(int()) | ast.Constant(None) if not isinstance(source.parent(node), ast.Expr):
-            for name in source.names_around(node):
+            names = source.names_around(node)
+            for name in names if node.value is None else source.not_collections(names):
                 yield source.replace(node, name, Sort.NAME, "a constant in place of a variable", 3)
         case ast.AugAssign(ast.Subscript(owner, key) as target, ast.Add(), value):
             counted = f"{source.text(owner)}.get({source.text(key)}, 0) + {source.atom(value)}"
@@ -77,7 +78,12 @@ def _misspelt(source: Source, node: ast.Name) -> Iterator[Edit]:
 
 def _other_variables(source: Source, node: ast.Name, rarity: int) -> Iterator[Edit]:
     counters = source.counters(node)
-    for other in source.names_around(node):
+    others = source.names_around(node)
+    if node.id in source.numbers:
+        others = source.not_collections(others)
+    elif node.id in source.collections:
+        others = source.not_numbers(others)
+    for other in others:
         if other != node.id:
             are_counters = node.id in counters and other in counters
             yield source.replace(node, other, Sort.NAME, "another variable", 1 if are_counters else rarity)
@@ -98,21 +104,22 @@ def _item_or_position(source: Source, node: ast.Name) -> Iterator[Edit]:
     parent = source.parent(node)
     is_owner = isinstance(parent, ast.Subscript | ast.Attribute) and parent.value is node
     is_compared = isinstance(parent, ast.Compare)
-    if not is_owner:
+    is_whole = not is_owner and not source.is_number(node)
+    if is_whole:
         for index in ("0", "1", "-1"):
             yield source.replace(
                 node, f"{node.id}[{index}]", Sort.NAME, "a missing index", 2 if is_compared else 3
             )
-    if not is_owner and called(parent) != "len":
+    if is_whole and called(parent) != "len":
         rarity = 1 if called(parent) == "range" else 2 if is_compared else 3
         yield source.replace(node, f"len({node.id})", Sort.NAME, "a missing len", rarity)
     counters = source.counters(node)
     if node.id in source.parameters(node):
-        for counter in counters:
+        for counter in [] if source.is_number(node) else counters:
             yield source.replace(node, f"{node.id}[{counter}]", Sort.NAME, "a missing index", 2)
     elif node.id in counters or isinstance(parent, ast.Compare | ast.Return | ast.Call | ast.Assign):
         rarity = 1 if node.id in counters else 3
-        for whole in source.parameters(node):
+        for whole in source.not_numbers(source.parameters(node)):
             yield source.replace(
                 node, f"{whole}[{node.id}]", Sort.NAME, "a position in place of its item", rarity
             )

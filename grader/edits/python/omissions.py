@@ -15,7 +15,7 @@ def omission_edits(source: Source, node: ast.AST) -> Iterator[Edit]:
         yield from _helpers(source, node)
     match node:
         case ast.BinOp(_, ast.Div() | ast.FloorDiv(), divisor) | ast.AugAssign(_, ast.Div(), divisor):
-            for name in source.names_around(node):
+            for name in source.not_numbers(source.names_around(node)):
                 yield source.replace(divisor, f"len({name})", Sort.FACTOR, "divided by the wrong count", 1)
         case ast.AugAssign(_, ast.Add() | ast.Sub(), term):
             yield from _weights(source, term)
@@ -45,9 +45,7 @@ def _helpers(source: Source, node: ast.expr) -> Iterator[Edit]:
 
 def _weights(source: Source, term: ast.expr) -> Iterator[Edit]:
     for counter in source.counters(term)[:2]:
-        for name in (
-            source.names_around(term) if source.has_arithmetic or len(source.parameters(term)) > 1 else []
-        ):
+        for name in source.not_numbers(source.names_around(term)):
             text = f"{name}[{counter}] * {source.atom(term)}"
             yield source.replace(term, text, Sort.FACTOR, "a missing weight", 3)
 
@@ -58,7 +56,7 @@ def _rows(source: Source, call: ast.Call) -> Iterator[Edit]:
     if not source.has_arrays or not whole:
         return
     label = "all of the rows in place of some"
-    for rows in source.names_around(call):
+    for rows in source.not_numbers(source.names_around(call)):
         if rows in source.parameters(call):
             continue
         for argument in whole:
@@ -93,7 +91,7 @@ def _stale_total(source: Source, call: ast.Call) -> Iterator[Edit]:
     between = source.piece.text[start : source.start(call)]
     text = f"total_before = {source.text(call)}\n{margin}{between}total_before"
     label = "a total taken inside the loop that changes it"
-    yield source.rewrite(start, source.end(call), text, call.lineno, Sort.BLOCK, label, 2)
+    yield source.rewrite(start, source.end(call), text, call.lineno, Sort.BLOCK, label, 1)
 
 
 def _normalising(source: Source, loop: ast.For | ast.While) -> Iterator[Edit]:

@@ -39,7 +39,7 @@ def result_edits(source: Source, node: ast.AST) -> Iterator[Edit]:
         yield source.replace(node, f"{source.text(node)}.copy()", Sort.COPY, "a missing copy", 1)
     if isinstance(node, _COLLECTED):
         return
-    if source.has_arrays and (is_returned or is_assigned or is_operand):
+    if source.has_arrays and (is_returned or is_assigned or is_operand) and not source.is_number(node):
         for step, label in _SHAPES.items():
             yield source.replace(node, source.atom(node) + step, Sort.SHAPE, label, 1 if is_returned else 2)
     if is_returned or is_assigned or is_added:
@@ -78,7 +78,8 @@ def _factors(source: Source, node: ast.expr) -> Iterator[Edit]:
     steps = {"/ 2": "half", "* 2": "factor of 2", "** 2": "square", "** 0.5": "square root"}
     for step, name in steps.items():
         yield source.replace_loosely(node, f"{atom} {step}", Sort.FACTOR, f"a missing {name}", rarity)
-    divisors = [*(f"len({name})" for name in source.parameters(node)), *source.names_around(node)]
+    lengths = [f"len({name})" for name in source.not_numbers(source.parameters(node))]
+    divisors = [*lengths, *source.not_collections(source.names_around(node))]
     for divisor in divisors:
         yield source.replace_loosely(node, f"{atom} / {divisor}", Sort.FACTOR, "a missing division", 3)
     if source.has_arrays:

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from grader.edits.edit import Edit, Piece, Sort
+from grader.edits.python.usage import numbers_and_collections
 
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 LOOPS = (ast.For, ast.While)
@@ -45,6 +46,7 @@ class Source:
         self._parents: dict[ast.AST, Any] = {}
         for parent in ast.walk(root):
             self._parents.update(dict.fromkeys(ast.iter_child_nodes(parent), parent))
+        self.numbers, self.collections = numbers_and_collections(root)
         self.variables = functools.cache(self._variables)
 
     # Text
@@ -126,6 +128,15 @@ class Source:
     def names_around(self, node: ast.AST) -> list[str]:
         """The variables that might have been meant there."""
         return self.variables(self.function(node))[:_MOST_NAMES]
+
+    def not_numbers(self, names: list[str]) -> list[str]:
+        return [name for name in names if name not in self.numbers]
+
+    def not_collections(self, names: list[str]) -> list[str]:
+        return [name for name in names if name not in self.collections]
+
+    def is_number(self, node: ast.AST) -> bool:
+        return called(node) == "len" or (isinstance(node, ast.Name) and node.id in self.numbers)
 
     def _variables(self, function: Any) -> list[str]:
         names = []

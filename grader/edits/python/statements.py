@@ -159,13 +159,14 @@ def _missing_start(source: Source, function: Any) -> Iterator[Edit]:
         return source.rewrite(start, start, f"{margin}{text}\n", first.lineno, sort, label, rarity)
 
     parameters = source.parameters(function)
-    for name in parameters:
+    for name in source.not_numbers(parameters):
         for answer in (name, *_PLAIN_ANSWERS):
             yield added(f"if len({name}) == 0: return {answer}", Sort.GUARD, "no guard for an empty input", 3)
-        for answer in ("0", "[]", "1"):
-            yield added(f"if {name} == 0: return {answer}", Sort.GUARD, "no guard for 0", 3)
         yield added(f"{name} = {name}.copy()", Sort.COPY, "a missing copy", 2)
         yield added(f"{name} = list({name})", Sort.TYPE, "a missing list", 3)
+    for name in source.not_collections(parameters):
+        for answer in ("0", "[]", "1"):
+            yield added(f"if {name} == 0: return {answer}", Sort.GUARD, "no guard for 0", 3)
     set_plainly = [each.targets[0] for each in function.body if isinstance(each, ast.Assign)]
     sure = {*parameters, *(getattr(target, "id", "") for target in set_plainly)}
     for name in source.variables(function)[:20]:

@@ -19,7 +19,8 @@ _PYTHON2_MESSAGE = re.compile(
     r"|'(map|filter|zip|dict_keys|dict_values)' (object is not subscriptable|has no len)"
 )
 _FLOAT_AS_INDEX = re.compile(
-    r"object cannot be interpreted as an integer|indices must be integers|only integers, slices"
+    r"float\d*' object cannot be interpreted as an integer|indices must be integers.*not '?(numpy\.)?float"
+    r"|slice indices must be integers|only integers, slices"
 )
 _MIXED_MAXIMUM = re.compile(r"\b(np|numpy)\.a?(max|min)\(\s*[\[(]")
 _DROPPED = {
@@ -74,7 +75,7 @@ def explain(fault: Fault, texts: Mapping[str, str], version: str) -> Fault:
         if pattern.search(fault.message) or (library == "NumPy" and _is_ragged_maximum(fault)):
             hint = f"An older {library} allowed this, but the course's does not."
             return _flagged(fault, hint, f"fails as code for an older {library} does: {fault.message:.150}")
-    if _is_typical_of_python2(fault):
+    if _is_typical_of_python2(fault, texts):
         hint = "This looks like code for Python 2, but it is run with Python 3."
         cure = "write python2.7 in this student's runtime column of the marks file"
         return _flagged(fault, hint, f"fails as Python 2 code does; to grade it as that, {cure}")
@@ -124,9 +125,15 @@ def _is_ragged_maximum(fault: Fault) -> bool:
     return "inhomogeneous" in fault.message and bool(_MIXED_MAXIMUM.search(_line(fault)))
 
 
-def _is_typical_of_python2(fault: Fault) -> bool:
+def _is_typical_of_python2(fault: Fault, texts: Mapping[str, str]) -> bool:
     if fault.message.startswith("SyntaxError") and re.search(r"\bprint\s+[^(=\s]|<>", _line(fault)):
         return True
     return bool(
-        _PYTHON2_MESSAGE.search(fault.message) or (_FLOAT_AS_INDEX.search(fault.message) and fault.trace)
+        _PYTHON2_MESSAGE.search(fault.message)
+        or (_FLOAT_AS_INDEX.search(fault.message) and _divides(fault, texts))
     )
+
+
+def _divides(fault: Fault, texts: Mapping[str, str]) -> bool:
+    """Only `/` gives a whole number in Python 2 and a float in Python 3."""
+    return bool(fault.trace) and any(re.search(r"(?<!/)/(?!/)", text) for text in texts.values())

@@ -21,7 +21,7 @@ class PatchedCall(object):
         # type: (dict[str, Any], dict[str, dict[str, Any]], Callable[[str], str]) -> None
         """`namespaces` has that of each of the student's files or cells that has been loaded."""
         self._most = request["steps"]
-        self._covers = request["covers"]
+        self.covers = request["covers"]
         self._namespaces = namespaces
         self._modules = list({id(each): each for each in namespaces.values()}.values())
         self._file_of = file_of
@@ -71,7 +71,7 @@ class PatchedCall(object):
             self._files[path] = self._file_of(path)
         if not self._files[path]:
             return None
-        return self._cover if self._covers else self._count
+        return self._cover if self.covers else self._count
 
     def _count(self, _frame, _event, _argument):
         # type: (Any, str, Any) -> Any
@@ -89,6 +89,6 @@ class PatchedCall(object):
     def extras(self):
         # type: () -> dict[str, Any]
         """The calls inside libraries count towards what it cost, though not towards its limit."""
-        if not self._covers:
+        if not self.covers:
             return {}
         return {"steps": self._most - self._left + self._entered, "reached": sorted(self._reached)}

@@ -275,6 +275,8 @@ class Session(object):
         if isinstance(error, SyntaxError):
             frames.append((error.filename or "", error.lineno or 1, ""))
             message = "%s: %s" % (type(error).__name__, error.msg)
+        elif self._patched and not self._patched.covers:
+            message = type(error).__name__  # nobody reads it, and Python is slow to think of suggestions
         else:
             message = (
                 _in_words(error)
