@@ -19,7 +19,7 @@ _AT_A_TIME = 32
 _MOST_FAILING = 3
 _MOST_EDITS = 20_000
 _MOST_WEIGHED = 60
-_MOST_ALIKE = 2
+_MOST_ALIKE = 4
 
 Confirm = Callable[[Edit], tuple[bool, Case | None]]
 
@@ -145,7 +145,7 @@ class Round:
     # The first of two edits
 
     def promising(self, until: float) -> list[Edit]:
-        """Edits that make the code better without making it right, the best first."""
+        """Edits that may be the first of two, starting with those that make the code better."""
         better: dict[int, tuple[bool, Edit]] = {}
         for failing in self._failing:
             before = progress(failing)
@@ -154,8 +154,14 @@ class Round:
                     better[id(edit)] = (after.is_right, edit)
         ranked = sorted(better.values(), key=lambda pair: (not pair[0], pair[1].rarity))
         mending = [edit for is_right, edit in ranked if is_right][:_MOST_WEIGHED]
-        advancing = [edit for is_right, edit in ranked if not is_right][: _MOST_WEIGHED // 4]
-        return self._weighed([*mending, *advancing], until)
+        advancing = [edit for is_right, edit in ranked if not is_right][: _MOST_WEIGHED // 2]
+        chosen = self._weighed([*mending, *advancing], until)
+        # Two slips can hide each other's mending, so the commonest edits are worth a try without any sign.
+        for edit in self._edits:
+            after = self._on_first.get(id(edit))
+            if edit.rarity == 0 and after and not after.result.fault and edit not in chosen:
+                chosen.append(edit)
+        return chosen
 
     def _each_on(self, failing: Try, until: float) -> Iterator[tuple[Edit, Try]]:
         known = self._on_first if failing is self._failing[0] else {}

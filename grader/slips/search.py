@@ -16,7 +16,7 @@ _MOST_CONFIRMED = 10
 """Each is one more chance for a wrong edit to pass the whole suite by luck."""
 _KEPT_FOR_TWO = 0.5
 _KEPT_FOR_SECOND_EDITS = 0.35
-_MOST_FIRST_EDITS = 12
+_MOST_FIRST_EDITS = 16
 _FOR_A_SECOND_EDIT = 1500
 _LEAST_TOKENS_FOR_TWO = 20
 """Two edits to less code than this would write much of the answer."""
