@@ -73,6 +73,9 @@ def grade(rubric, submissions, out, *options):
 
 
 class Course:
+    slips = False
+    """Searching each wrong answer takes time, so only the tests of slips do it."""
+
     def __init__(self, root):
         self.root = root
         self.rubric, self.submissions, self.out = root / "hw.yaml", root / "submissions", root / "out"
@@ -86,7 +89,8 @@ class Course:
         write_zip(self.submissions / f"{student}.zip", files)
 
     def grade(self, *options):
-        return grade(self.rubric, self.submissions, self.out, *(options or ("--jobs", 1)))
+        skipping = [] if self.slips else ["--no-slips"]
+        return grade(self.rubric, self.submissions, self.out, *(options or ("--jobs", 1)), *skipping)
 
     def marks(self, file, question, **solutions):
         """Grades one file from each student, and gives each one's mark for the question."""

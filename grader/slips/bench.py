@@ -18,7 +18,7 @@ from grader.workers.patches import OUT_OF_STEPS, Patch, Patching
 _LEAST_STEPS = 10_000
 _STEPS_FOR_EACH = 10
 """An edit may take this many times the steps of the code as it is."""
-_STEPS_IF_IT_ENDED = 20_000_000
+_STEPS_IF_IT_ENDED = 1_000_000
 _STEPS_IF_IT_LOOPED = 50_000
 _IMPATIENCE = 5
 

@@ -14,8 +14,12 @@ from grader.marks.findings import Finding, Findings
 from grader.rubric.model import Rubric
 from grader.slips.search import Search
 from grader.slips.subject import Subject
+from grader.suite.model import Suite
+from grader.values.kind import encode
 
 _MENDABLE = ("wrong-value", "wrong-shape", "wrong-dtype", "error", "timeout", "memory", "missing")
+_ENOUGH_CASES = 16
+_ENOUGH_ANSWERS = 3
 
 
 def unsearched(findings: Findings, rubric: Rubric) -> list[str]:
@@ -55,6 +59,15 @@ def _searched(work: Work, name: str, findings: Findings) -> Finding:
     finding = findings.questions[name]
     best = best_run(finding.runs, rubric.questions[name], rubric.deductions)
     editor = editor_for(work.host_for(name).runtime.language)
-    slip = Search(Subject(work, name, best, findings.questions, editor)).find() if editor else None
+    slip = None
+    if editor and _rules_out_luck(work.grading.assignment.suites[name]):
+        slip = Search(Subject(work, name, best, findings.questions, editor)).find()
     runs = [dataclasses.replace(run, slip=slip) if run is best else run for run in finding.runs]
     return dataclasses.replace(finding, runs=runs, search="made")
+
+
+def _rules_out_luck(suite: Suite) -> bool:
+    """Among thousands of edits, some wrong one would pass a suite that has few cases and few answers."""
+    if len(suite.cases) >= _ENOUGH_CASES:
+        return True
+    return len({encode(case.expected) for case in suite.cases}) >= _ENOUGH_ANSWERS

@@ -15,6 +15,7 @@ from grader.slips.subject import Subject, Texts
 from grader.suite.model import Case, spread
 
 _SEEN = 14
+_SHARE_FOR_LOOKING = 0.05
 _AT_A_TIME = 32
 _MOST_FAILING = 3
 _MOST_EDITS = 20_000
@@ -51,9 +52,12 @@ class Round:
 
     def _observe(self) -> None:
         cases = self._subject.judge.suite.cases
+        floor = self._allowance.left * (1 - _SHARE_FOR_LOOKING)
         seen = spread(cases[::2], _SEEN)
-        self._seen = self._bench.observe(seen)
-        others = [case for case in cases if not any(case is each for each in seen)]
+        for some in (seen[:1], seen[1:4], seen[4:]):  # the first few show whether the code is slow
+            if some and self._allowance.left > floor:
+                self._seen += self._bench.observe(some)
+        others = [case for case in cases if not any(case is each.result.case for each in self._seen)]
         failed = [each for each in self._seen if not each.is_right]
         while others and not failed and self._allowance.left > 0:
             failed = [each for each in self._bench.observe(others[:_AT_A_TIME]) if not each.is_right][:1]

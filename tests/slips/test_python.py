@@ -225,3 +225,19 @@ def test_a_beginners_wrong_index_is_not_taken_for_python_2(course):
         halved=RIGHT.replace("in items", "in items[: len(items) * 2 / 2]"),
     )
     assert [name for name, student in students.items() if student["review"]] == ["halved"]
+
+
+def test_a_suite_that_an_edit_could_pass_by_luck_is_not_searched(course):
+    rubric = """
+    file: hw
+    deductions: {slip: 0.4}
+    questions:
+      size: {points: 1, cases: 0, args: {items: "list[int]"}, examples: [{args: {items: [5, 2]}}]}
+    """
+    students = graded(
+        course,
+        rubric,
+        "def size(items):\n    return len(items)",
+        luck="def size(items):\n    return items[0]",
+    )
+    assert scores(students) == {"luck": 0}

@@ -1,0 +1,7 @@
+import pytest
+
+
+@pytest.fixture
+def course(course):
+    course.slips = True
+    return course
