@@ -34,12 +34,14 @@ sys.exit(status)
 """
 
 
-def grade(submissions, jobs, again=False):
-    """Wall seconds and peak megabytes, on just that many cores."""
+def grade(submissions, jobs, again=False, slips=False):
+    """Wall seconds and peak megabytes, on just that many cores. No peer looks for slips."""
     out = submissions.with_name(f"{submissions.name}-out")
     if not again:
         shutil.rmtree(out, ignore_errors=True)
     command = [COMMAND[0], "-c", _MEASURED, "grade", BOOSTING, submissions, "--out", out, "--jobs", str(jobs)]
+    if not slips:
+        command.append("--no-slips")
     allowed = sorted(os.sched_getaffinity(0))[:jobs]
     start = time.perf_counter()
     done = subprocess.run(
@@ -125,6 +127,7 @@ def main():
         one, two = grade(mixed, 1)[0], grade(mixed, 2)[0]
         print(f"Mixed class: one core {one:.1f} s, two cores {two:.1f} s: {one / two:.2f}x")
         print(f"Regrading it unchanged: {grade(mixed, 2, again=True)[0]:.2f} s")
+        print(f"Looking for its slips, on two cores: {grade(mixed, 2, again=True, slips=True)[0]:.1f} s")
         seconds, megabytes = grade(write_class(root / "large", 10 * size, seed=1), 2)
         print(
             f"{10 * size} submissions: {seconds:.1f} s, {seconds / two:.1f}x the time; main process {megabytes} MB"

@@ -110,6 +110,12 @@ def test_students_see_only_public_cases_and_grading_follows_through(container):
     assert secret_call not in str(visible(results))
 
 
+def test_a_slips_line_is_told_with_the_marks_and_its_cure_never(container):
+    results = container.submit(RIGHT.replace("return 2 * x", "return 3 * x"))
+    assert "One change on line" in results["tests"]["double"]["output"]
+    assert "One change" not in str(visible(results)) and "2 * x" not in str(results)
+
+
 def test_student_code_cannot_reach_the_secrets_or_the_results(container):
     names = ["source/secret/assignment.pickle", "source/secret/0.suite", "results/results.json"]
     paths = [str(container.root / name) for name in [*names, "submission_metadata.json", "run_autograder"]]

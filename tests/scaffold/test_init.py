@@ -28,7 +28,7 @@ def test_a_course_made_from_the_wheel_grades_at_once(tmp_path, run_kit):
     ran = grader("verify", rubric, "--seeds", 1, "--jobs", 1)
     assert ran.status == 0, ran.out
     students = grade(rubric, course / "submissions" / "warmup", course / "results", "--jobs", 1)
-    assert sorted(student["score"] for student in students.values()) == [4, 8, 10]
+    assert sorted(student["score"] for student in students.values()) == [7.6, 8.4, 10]
     assert grader_process("kit", rubric, "--out", kit, "--jobs", 1, **installed).status == 0
     assert run_kit(kit, course / "submissions" / "warmup" / "sample-right").status == 0
 
