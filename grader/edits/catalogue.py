@@ -2,9 +2,10 @@
 
 from grader.edits.edit import Editor
 from grader.edits.python.editor import PythonEditor
+from grader.edits.r.editor import REditor
 from grader.languages.language import Language
 
-EDITORS: dict[str, type[Editor]] = {"python": PythonEditor}
+EDITORS: dict[str, type[Editor]] = {"python": PythonEditor, "r": REditor}
 
 
 def editor_for(language: Language) -> type[Editor] | None:

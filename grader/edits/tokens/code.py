@@ -78,6 +78,12 @@ class Code:
     def line(self, offset: int) -> int:
         return self.piece.line + self.piece.text.count("\n", 0, offset)
 
+    def margin(self, statement: Statement) -> str:
+        """The indentation of the line on which it starts."""
+        text = self.piece.text
+        line = text[text.rfind("\n", 0, statement.start) + 1 : statement.start]
+        return line[: len(line) - len(line.lstrip())]
+
     def is_index(self, node: Node | None) -> bool:
         if not node or node.form is not Form.APPLIED:
             return False

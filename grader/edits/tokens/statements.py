@@ -72,8 +72,8 @@ def _moved(
     """`to` is the start or the end of the statement that they will be `beside`."""
     text = code.piece.text
     start, end = statements[0].start, statements[-1].end
-    new_line = "\n" + _margin(code, beside)
-    moved = text[start:end].replace("\n" + _margin(code, statements[0]), new_line)
+    new_line = "\n" + code.margin(beside)
+    moved = text[start:end].replace("\n" + code.margin(statements[0]), new_line)
     moved = moved + new_line if to == beside.start else new_line + moved
     line = code.line(start)
     # Statements that had their lines to themselves leave no empty line behind.
@@ -83,9 +83,3 @@ def _moved(
     if to <= start:
         return Edit(code.piece, to, end, moved + text[to:start], (line,), Sort.BLOCK, label, rarity)
     return Edit(code.piece, start, to, text[end:to] + moved, (line,), Sort.BLOCK, label, rarity)
-
-
-def _margin(code: Code, statement: Statement) -> str:
-    text = code.piece.text
-    line = text[text.rfind("\n", 0, statement.start) + 1 : statement.start]
-    return line[: len(line) - len(line.lstrip())]

@@ -51,6 +51,7 @@ _PARTS = (
     "lending",
     "command",
     "figures",
+    "patches",
     "session",
 )
 # R cannot duplicate a descriptor, so a shell moves the pipes to where the student's printing cannot reach.
@@ -84,6 +85,8 @@ class R(Runtime):
     runs_programs = True
     lends = True
     draws = True
+    patches = True
+    patch_cost = 4
 
     @classmethod
     def conda_packages(cls, packages: Sequence[str]) -> list[str]:
@@ -122,9 +125,10 @@ class R(Runtime):
         return Installation(home.version, list(filter(os.path.isabs, readable)), [home.binary])
 
     def prepare(self, program: Program) -> Source:
-        entry = chunks(program.entry, decode(program.files[program.entry]))
+        handed_in = chunks(program.entry, decode(program.files[program.entry]))
+        entry = {name: program.edited.get(name, text) for name, text in handed_in.items()}
         scripts = {
-            name: decode(data)
+            name: program.edited.get(name, decode(data))
             for name, data in program.files.items()
             if name.lower().endswith(".r") and name != program.entry
         }

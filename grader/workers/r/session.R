@@ -30,9 +30,11 @@ serve <- function() {
 reply <- function(result, arguments = NULL, doubts = list()) {
   if (!inherits(result, "fault")) result <- attempt(encoded(value_bytes(result[[1L]])))
   extras <- take_printed()
-  if (!is.null(arguments) || length(doubts)) {
+  steps <- steps_taken()
+  if (!is.null(arguments) || length(doubts) || !is.null(steps)) {
     if (is.null(extras)) extras <- list(printed = "", printers = list())
     extras$arguments <- arguments
+    extras$steps <- steps
     extras$doubts <- lapply(doubts, fault_record)
   }
   if (inherits(result, "fault")) return(send("error", fault_record(result), extras))
@@ -81,14 +83,16 @@ answer_for_functions <- function(home) {
   list2env(state$borrowed[setdiff(names(state$borrowed), state$replaced)], home)
 }
 
-# R compiles only the student's code.
+# R compiles only the student's code, and none of it once steps are counted.
 compiled <- function(code) {
+  if (!is.null(state$patching)) return(code)
   compiler::enableJIT(3L)
   on.exit(compiler::enableJIT(0L))
   code
 }
 
 call_function <- function(request) {
+  if (!is.null(request$patching)) start_counting(request$patching)
   if (!is.null(request$command)) return(run_command(request))
   has_lines <- !is.null(request$lines)
   names <- if (has_lines) as.character(request$lines$names) else request[["function"]]
@@ -101,7 +105,11 @@ call_function <- function(request) {
     if (!is.null(request$seeds)) reseed(request$seeds[[number]], request$salt)
     arguments <- request$calls[[number]]
     state$line <- 0L
-    result <- attempt(as_outputs(compiled(perform(arguments)), request$outputs))
+    result <- attempt(as_outputs(
+      if (is.null(request$patching)) compiled(perform(arguments))
+      else patched(request$patching$patches[[number]], perform(arguments)),
+      request$outputs
+    ))
     failures <- unique(do.call(c, lapply(names, failures_behind)))
     if (inherits(result, "fault")) {
       result <- with_root_cause(result, failures)
@@ -114,7 +122,7 @@ call_function <- function(request) {
 
 function_caller <- function(name) {
   callee <- globalenv()[[name]]
-  function(arguments) invoke(name, callee, arguments)
+  function(arguments) invoke(name, if (is.null(state$patching)) callee else globalenv()[[name]], arguments)
 }
 
 # Calls by name with variables, so that messages and match.call() do not spell out the data.
