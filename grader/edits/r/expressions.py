@@ -24,8 +24,17 @@ def expression_edits(code: Code, node: Node) -> Iterator[Edit]:
         yield code.replace(node, text, Sort.FUNCTION, f"a comparison with {node.parts[1].name}", 0)
     elif node.operator == "<-" and node.parts[1].form is not Form.OTHER:
         yield code.replace(node.token, "<<-", Sort.OPERATOR, "<- in place of <<-", 2)
+    elif node.operator in ("+", "-", "*", "/") and all(map(_may_be_array, node.parts)):
+        # A vector is recycled down a matrix's columns, and not along its rows.
+        matrix, vector = map(code.text, node.parts)
+        text = f'sweep({matrix}, 2, {vector}, "{node.operator}")'
+        yield code.replace(node, text, Sort.SHAPE, "a vector that is recycled down the columns", 2)
     if node.keyword == "in" and node.operator != ":":
         yield from _iterated(code, node)
+
+
+def _may_be_array(node: Node) -> bool:
+    return node.form in (Form.NAME, Form.APPLIED, Form.GROUP, Form.MEMBER)
 
 
 def _index(code: Code, node: Node) -> Iterator[Edit]:

@@ -1,4 +1,4 @@
-"""Edits that add what an R function lacks: its value, an assignment, a `break`, an `else` or a guard."""
+"""Edits that add what an R function lacks: its value, an assignment, a `break`, an `else`, a guard or a line's end."""
 
 import itertools
 from collections.abc import Iterator, Sequence
@@ -19,7 +19,7 @@ def omission_edits(code: Code) -> Iterator[Edit]:
     waiting: list[tuple[Sequence[Statement], bool]] = [(code.statements, False)]
     while waiting:
         statements, is_in_loop = waiting.pop()
-        yield from _missing_else(code, statements)
+        yield from _joins(code, statements)
         for statement in statements:
             waiting += [(block, is_in_loop or statement.keyword in _LOOPS) for block in statement.blocks]
             if (statement.start, statement.end) in wholes:
@@ -59,13 +59,18 @@ def _guards(code: Code, first: Statement) -> Iterator[Edit]:
             yield code.span(first.start, first.start, text, Sort.GUARD, "no guard for an empty input", 3)
 
 
-def _missing_else(code: Code, statements: Sequence[Statement]) -> Iterator[Edit]:
+def _joins(code: Code, statements: Sequence[Statement]) -> Iterator[Edit]:
+    """Two statements that were meant as one."""
     for first, second in itertools.pairwise(statements):
         if first.keyword == second.keyword == "if":
-            text = " else "
+            between, label, rarity = " else ", "if in place of else if", 1
             line = code.line(second.start)
-            label = "if in place of else if"
-            yield Edit(code.piece, first.end, second.start, text, (line,), Sort.STATEMENT, label)
+        elif code.text(second).startswith(("+", "-")):
+            between, label, rarity = " ", "a line that ends before its sum does", 0
+            line = code.line(first.end)
+        else:
+            continue
+        yield Edit(code.piece, first.end, second.start, between, (line,), Sort.STATEMENT, label, rarity)
 
 
 def _lost_value(code: Code, node: Node) -> Iterator[Edit]:

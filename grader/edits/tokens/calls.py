@@ -41,7 +41,9 @@ def _call(code: Code, call: Node) -> Iterator[Edit]:
         label = f"a stray {name}" if code.table.like(name) else "a stray call"
         yield code.replace_by(call, arguments[0], Sort.FUNCTION, label, 1)
     given = {argument.parts[0].name for argument in arguments if code.is_option(argument)}
-    end = arguments[-1].end
     for option in code.table.options.get(name, ()):
-        if option.partition(" =")[0] not in given:
-            yield code.span(end, end, f", {option}", Sort.SHAPE, f"{name} without {option}", 1)
+        if option.partition(" =")[0] in given:
+            continue
+        label = f"{name} without {option.format('n')}"
+        for text in [option.format(each) for each in code.others("")] if "{}" in option else [option]:
+            yield code.span(arguments[-1].end, call.end, f", {text})", Sort.SHAPE, label, 1)

@@ -27,6 +27,9 @@ def operator_edits(code: Code, node: Node) -> Iterator[Edit]:
         yield from _into_brackets(code, node)
         if not code.is_calculation(node.parent):
             yield from _new_brackets(code, node)
+    elif code.is_assignment(node) and not node.parent and node.parts[1].form in (Form.NAME, Form.APPLIED):
+        if not code.called(node.parts[1]):
+            yield code.swap(node.parts[0], node.parts[1], "an assignment the wrong way round", 1)
     elif node.form is Form.PREFIX:
         label = "a stray sign" if written in _SUMS else "a stray not"
         yield code.replace(node.token, "", Sort.OPERATOR, label, 0)
@@ -76,6 +79,12 @@ def _new_brackets(code: Code, whole: Node) -> Iterator[Edit]:
         if (first.start, last.end) not in together:
             text = f"({code.piece.text[first.start : last.end]})"
             yield code.span(first.start, last.end, text, Sort.OPERATOR, _BRACKETS, 1)
+    # `a + b / c + d` for `(a + b) / (c + d)`.
+    text = code.piece.text
+    for before, after in itertools.pairwise(operands[1:-1] if len(operands) <= _LONGEST_CHAIN else ()):
+        left, right = text[whole.start : before.end], text[after.start : whole.end]
+        both = f"({left}){text[before.end : after.start]}({right})"
+        yield code.replace(whole, both, Sort.OPERATOR, _BRACKETS, 1)
 
 
 def _inside(node: Node) -> Node | None:
@@ -86,11 +95,15 @@ def _inside(node: Node) -> Node | None:
 
 
 def _into_brackets(code: Code, node: Node) -> Iterator[Edit]:
-    """`sum(x) ^ 2` for `sum(x ^ 2)`."""
-    left = node.parts[0]
+    """`sum(x) ^ 2` for `sum(x ^ 2)`, and `1 - log(p)` for `log(1 - p)`."""
+    left, right = node.parts
+    text = code.piece.text
+    inner = _inside(right)
+    if inner and code.called(right):
+        moved = text[right.start : inner.start] + text[node.start : right.start] + code.atom(inner)
+        yield code.span(node.start, inner.end, moved, Sort.OPERATOR, _BRACKETS, 1)
     inner = _inside(left)
     if inner:
-        text = code.piece.text
         for written in dict.fromkeys([code.atom(inner), code.text(inner)]):
             moved = written + text[left.end : node.end] + text[inner.end : left.end]
             yield code.span(inner.start, node.end, moved, Sort.OPERATOR, _BRACKETS, 1)

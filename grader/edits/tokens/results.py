@@ -26,6 +26,10 @@ def result_edits(code: Code, node: Node) -> Iterator[Edit]:
             yield replace(node, text, step.sort, step.label, step.rarity)
     if is_whole and not code.is_option(parent):
         yield from _factors(code, node)
+    elif parent and parent.operator in ("+", "-") and node.form is Form.BINARY:
+        for name in code.others(""):
+            text = f"{code.atom(node)} {code.table.division} {name}"
+            yield code.replace(node, text, Sort.FACTOR, "a missing division", 3)
 
 
 def _factors(code: Code, node: Node) -> Iterator[Edit]:

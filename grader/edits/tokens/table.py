@@ -50,7 +50,7 @@ class Table:
     alike: str
     """Groups of functions, constants or keywords, with commas between. In each, one is often taken for another."""
     options: Mapping[str, Sequence[str]]
-    """For each function, last arguments that are often forgotten."""
+    """For each function, last arguments that are often forgotten. `{}` is any variable."""
     steps: Sequence[Step]
     counts: Sequence[str]
     """Functions that give a length. The usual one first."""
