@@ -8,6 +8,7 @@ from grader.edits.edit import Edit, Line, Piece
 from grader.edits.r.expressions import expression_edits
 from grader.edits.r.omissions import omission_edits
 from grader.edits.r.pieces import TopLevel, needed, top_levels
+from grader.edits.r.reader import FUNCTIONS
 from grader.edits.r.repairs import name_repairs, syntax_repairs
 from grader.edits.r.table import TABLE
 from grader.edits.tokens.code import Code
@@ -100,7 +101,9 @@ class REditor(TokenEditor):
         statement = self._statements[piece]
         reloads = not self._stands_alone(statement)
         # To rename or remove a definition mends nothing.
-        body = statement.reading.tokens[2].start if statement.is_function else 0
+        body = 0
+        if statement.is_function or statement.holds_methods:
+            body = next(token.start for token in statement.reading.tokens if token.text in FUNCTIONS)
         for edits in (super().edits(piece), omission_edits(self.code(piece))):
             for edit in edits:
                 if edit.start >= body:
@@ -108,7 +111,9 @@ class REditor(TokenEditor):
 
     def _stands_alone(self, statement: TopLevel) -> bool:
         """Whether a worker can run it again in the place of the old one, with nothing left out of date."""
-        if statement.declares:
+        if statement.holds_methods:
+            return True
+        if statement.declares or len(statement.reading.statements) > 1:
             return False
         tokens = statement.reading.tokens
         name = tokens[0].text.strip("`'\"")

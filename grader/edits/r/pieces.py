@@ -74,6 +74,13 @@ class TopLevel:
         """It changes R's tables of classes and methods."""
         return not self.is_function and not self.uses.isdisjoint(_DECLARATIONS)
 
+    @functools.cached_property
+    def holds_methods(self) -> bool:
+        """Of a Reference class, or for an S4 generic."""
+        texts = [token.text for token in self.reading.tokens]
+        starts_so = texts[0] == "setMethod" or texts[1:2] == ["$methods"] or texts[2:3] == ["setRefClass"]
+        return starts_so and "function" in texts and len(self.reading.statements) == 1
+
 
 def _all_statements(reading: Reading) -> Iterator[Statement]:
     waiting = list(reading.statements)

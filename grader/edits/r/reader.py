@@ -16,8 +16,8 @@ _TOKEN = re.compile(
     | (?P<OPERATOR><<?- | ->>? | %[^%\s]{0,20}% | [<>=!:]= | && | \|[|>] | \*\* | \S)""",
     re.VERBOSE | re.DOTALL,
 )
-_FUNCTIONS = ("function", "\\")
-_HEADED = ("if", "for", "while", *_FUNCTIONS)
+FUNCTIONS = ("function", "\\")
+_HEADED = ("if", "for", "while", *FUNCTIONS)
 _GOING_ON = ("else", "repeat", *_HEADED)
 
 
@@ -69,7 +69,7 @@ class Reading:
         return start + len(text)
 
     def _kind(self, kind: Kind, text: str) -> Kind:
-        if self._brackets[-1].header not in _FUNCTIONS:
+        if self._brackets[-1].header not in FUNCTIONS:
             return kind
         before = self.tokens[-1]
         starts_parameter = before.kind is Kind.BREAK and before.text in ("(", ",")
@@ -105,7 +105,7 @@ class Reading:
         statement = block.statements[-1]
         statement.end = token.end
         is_definition = (
-            text in _FUNCTIONS and len(self.tokens) > 1 and self.tokens[-2].start == statement.start
+            text in FUNCTIONS and len(self.tokens) > 1 and self.tokens[-2].start == statement.start
         )
         if is_definition and self.tokens[-1].text in ("<-", "="):
             statement.keyword = "function"

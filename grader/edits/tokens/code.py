@@ -59,7 +59,7 @@ class Code:
         """The variables of its loops."""
         names = []
         for node in self.nodes:
-            if node.keyword == "for":
+            if node.keyword == "for" or (node.keyword == "while" and node.operator):
                 names.append(node.parts[0].name if node.parts else node.name)
         return list(dict.fromkeys(filter(None, names)))[:_MOST_VARIABLES]
 

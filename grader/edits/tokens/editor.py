@@ -45,17 +45,17 @@ class TokenEditor(Editor):
 
 
 def _is_worked_on(code: Code, variable: Node) -> bool:
-    """Not if it is only returned or copied, or only gives a placeholder its size."""
+    """Not if it is only returned, printed or copied, or only gives a placeholder its size."""
     if code.is_target(variable):
         return False
     is_worked_on = False
     node = variable.parent
     while node:
         called = code.called(node)
-        if called in code.table.placeholders or called in code.table.idle:
+        if called in code.table.placeholders:
             return False
-        is_size = called in code.table.counts
-        if node.form is Form.APPLIED and called != "return" and not is_size:
+        is_no_work = called in (*code.table.counts, *code.table.idle, "return")
+        if node.form is Form.APPLIED and not is_no_work:
             is_worked_on = True
         is_worked_on = is_worked_on or code.is_calculation(node)
         node = node.parent

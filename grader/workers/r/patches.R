@@ -22,8 +22,9 @@ COUNTING_LOOPS <- list(
 
 start_counting <- function(patching) {
   state$steps_left <- patching$steps
-  if (!is.null(state$patching)) return(state$patching <- patching)
+  has_started <- !is.null(state$patching)
   state$patching <- patching
+  if (has_started) return()
   list2env(COUNTING_LOOPS, state$built_in)
   for (name in intersect(loaded_script()$functions, ls(globalenv(), all.names = TRUE))) {
     attempt(assign(name, counting(globalenv()[[name]]), globalenv()))
@@ -48,14 +49,47 @@ patched <- function(patch, action) {
   file <- patch[[1L]]
   home <- state$script$neighbours[[file]]$home
   if (is.null(home)) home <- globalenv()
-  statements <- parse_text(file, split_lines(patch[[3L]]), patch[[2L]] - 1L)
-  names <- unique(unlist(lapply(statements, assigned_names)))
-  holders <- lapply(names, holders_of, home = home)
-  before <- lapply(names, function(name) home[[name]])
-  on.exit(for (at in seq_along(names)) assign_in(holders[[at]], names[at], before[[at]]))
-  eval(statements, home)
-  for (at in seq_along(names)) assign_in(holders[[at]], names[at], counting(home[[names[at]]]))
+  code <- parse_text(file, split_lines(patch[[3L]]), patch[[2L]] - 1L)[[1L]]
+  apply_patch <- if (called(code) == "setMethod") patch_s4 else if (holds_methods(code)) patch_class else patch_variable
+  undoing <- apply_patch(code, home)
+  on.exit(for (undo in undoing) undo())
   action
+}
+
+# Each of the three gives the functions that undo it.
+patch_variable <- function(code, home) {
+  name <- assigned_names(code)[1L]
+  holders <- holders_of(name, home)
+  value <- eval(code, new.env(parent = home))
+  if (is_definition(code)) environment(value) <- home
+  lapply(holders, replace_for_now, name = name, value = counting(value))
+}
+
+patch_s4 <- function(code, home) {
+  declaration <- match.call(methods::setMethod, code)
+  generic <- eval(declaration$f, home)
+  signature <- eval(declaration$signature, home)
+  before <- methods::getMethod(generic, signature)
+  eval(code, home)
+  list(function() methods::setMethod(generic, signature, before@.Data, where = home))
+}
+
+# As Stack <- setRefClass(...) and Stack$methods(...) do.
+holds_methods <- function(code) {
+  called(assigned_value(code)) == "setRefClass" || (is.call(code) && called(code[[1L]]) == "$")
+}
+
+# To declare a Reference class again would cost as much as fifty calls, so only its methods are replaced.
+patch_class <- function(code, home) {
+  generator <- eval(if (is_assignment(code)) code[[2L]] else code[[1L]][[2L]], home)
+  table <- generator$def@refMethods
+  arguments <- do.call(c, lapply(unname(calls_in(code, FALSE)), as.list))
+  written <- Filter(function(part) called(part) == "function", arguments[names(arguments) %in% names(table)])
+  lapply(names(written), function(name) {
+    method <- table[[name]]
+    method@.Data <- counting(eval(written[[name]], home))
+    replace_for_now(table, name, method)
+  })
 }
 
 # A function of another file is also wherever it has been lent.
@@ -65,4 +99,8 @@ holders_of <- function(name, home) {
   c(home, Filter(function(borrower) identical(borrower[[name]], home[[name]]), borrowers))
 }
 
-assign_in <- function(holders, name, value) for (holder in holders) assign(name, value, holder)
+replace_for_now <- function(holder, name, value) {
+  before <- holder[[name]]
+  assign(name, value, holder)
+  function() assign(name, before, holder)
+}
