@@ -57,7 +57,7 @@ def test_each_sort_of_slip_gets_its_line_and_its_credit(course):
         comparison=RIGHT.replace(">", ">="),
         early_return=RIGHT.replace("  }\n  return(count)", "    return(count)\n  }"),
         no_result=RIGHT.replace("  return(count)\n", ""),
-        syntax=RIGHT.replace("item > limit", "item - 1 => limit"),
+        syntax=RIGHT.replace("item > limit", "limit + 1 =< item"),
         misnamed=RIGHT.replace("above", "abvoe"),
         two=RIGHT.replace(">", ">=").replace("return(count)", "cat(count)"),
         beside_broken_code="other <- function(x) {\n  (x\n" + RIGHT.replace(">", "<"),
@@ -80,7 +80,7 @@ def test_each_sort_of_slip_gets_its_line_and_its_credit(course):
         "misnamed": ("hw.R", 1),
         "two": ("hw.R", 4, 8),
         "beside_broken_code": ("hw.R", 6),
-        "document": ("hw.Rmd", 9),
+        "document": ("hw.Rmd, chunk 2", 4),
         "sourced": ("tools.R", 1),
         "neighbour": ("tools.R", 2),
         "global_constant": ("hw.R", 1),
@@ -147,7 +147,7 @@ account <- function(start) Account$new(total = start)
 spend <- function(x, amount) x$take(amount)
 Account <- setRefClass("Account", fields = list(total = "numeric"), methods = list(
   take = function(amount) {
-    total <<- amount - total
+    total <<- total + amount
     total
   }
 ))

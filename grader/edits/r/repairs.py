@@ -9,10 +9,12 @@ from grader.edits.edit import Edit, Piece, Sort
 _UNEXPECTED = re.compile(r"Syntax error: unexpected (symbol|'[^']+')")
 _LINE_END = r"(?<=[\w)\]'\"])(?= *(?:$|#))"
 _RESPELLINGS = {
-    "'='": [(r"(?<![=!<>])=(?![=<>])", "==", "= in place of ==")],
-    "'<'": [(r"=<", "<=", "=< in place of <=")],
-    "'=>'": [(r"=>", ">=", "=> in place of >=")],
-    "'>'": [(r"=>", ">=", "=> in place of >="), (r"<>", "!=", "<> in place of !=")],
+    "'='": [
+        (r"(?<![=!<>+*/-])=(?![=<>])", "==", "= in place of =="),
+        (r"=<", "<=", "=< in place of <="),
+        (r"([\w.]+) *([-+*/])= *([^#]*[^#\s])", r"\1 <- \1 \2 (\3)", "an operator such as +="),
+    ],
+    "'>'": [(r"<>", "!=", "<> in place of !=")],
     "')'": [(r"\)(?!.*\))", "", "a stray bracket"), (r"\)", "]", "the wrong bracket")],
     "']'": [(r"\]", ")", "the wrong bracket"), (r"\]", "", "a stray bracket")],
     "'{'": [

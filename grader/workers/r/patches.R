@@ -82,7 +82,7 @@ holds_methods <- function(code) {
 # To declare a Reference class again would cost as much as fifty calls, so only its methods are replaced.
 patch_class <- function(code, home) {
   generator <- eval(if (is_assignment(code)) code[[2L]] else code[[1L]][[2L]], home)
-  table <- generator$def@refMethods
+  table <- methods::getClass(generator@className, where = home)@refMethods
   arguments <- do.call(c, lapply(unname(calls_in(code, FALSE)), as.list))
   written <- Filter(function(part) called(part) == "function", arguments[names(arguments) %in% names(table)])
   lapply(names(written), function(name) {
