@@ -96,6 +96,10 @@ class Editor(ABC):
         """Edits that the error itself suggests: for code that cannot be read, or a name that is missing."""
         yield from ()
 
+    def faults(self, piece: Piece, raises: bool) -> Iterator[Edit]:
+        """Edits that should make right code wrong. With `raises`, the errors that it raises are answers too."""
+        yield from ()
+
     @abstractmethod
     def computes(self, piece: Piece, own: Collection[int]) -> bool:
         """Whether any of these lines works something out from an input, as no stub or constant does."""

@@ -21,6 +21,7 @@ from grader.marks.findings import Run
 from grader.oracles.catalogue import oracles_for
 from grader.suite.assignment import Files
 from grader.tasks.catalogue import names_of
+from grader.verify.edited import edited_mutants
 from grader.workers.budget import Budget
 
 _CONSTANTS = 20
@@ -89,15 +90,18 @@ def _branches(grading: Grading, name: str, excuses: Mapping[str, str]) -> Iterat
 
 def _mutants(grading: Grading, name: str, excuses: Mapping[str, str]) -> Iterator[Observation]:
     judge = _impatient_judge(grading, name)
-    everyone = mutated(grading.assignment, name, judge.suite.cases)
+    caught, left = 0, mutated(grading.assignment, name, judge.suite.cases)
+    if judge.task.runtime.language.name != "python":
+        caught, left = edited_mutants(grading, name, judge)
     survivors = []
-    for mutant, files in everyone:
-        if _run(grading, name, judge, files).verdict == "correct" and _passes_partners(grading, name, files):
+    for mutant, files in left:
+        run = _run(grading, name, judge, files)
+        if run.verdict == "correct" and _passes_partners(grading, name, files):
             survivors.append(mutant)
-    if everyone:
-        yield Observation(
-            True, f"{name}: {len(everyone) - len(survivors)} of {len(everyone)} mutants lose marks"
-        )
+        elif not _is_unreadable(run):
+            caught += 1
+    if caught or survivors:
+        yield Observation(True, f"{name}: {caught} of {caught + len(survivors)} mutants lose marks")
     for mutant in survivors:
         lines = [
             f"{name}: a mutant of line {mutant.line} survives",
@@ -105,6 +109,11 @@ def _mutants(grading: Grading, name: str, excuses: Mapping[str, str]) -> Iterato
             f"+ {mutant.after}",
         ]
         yield _excusable(name, lines, mutant.after, excuses)
+
+
+def _is_unreadable(run: Run) -> bool:
+    """Such a mutant shows nothing about the cases."""
+    return not run.loaded and "syntax error" in as_text(run.failure, []).lower()
 
 
 def _impatient_judge(grading: Grading, name: str) -> Judge:

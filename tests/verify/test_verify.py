@@ -1,3 +1,6 @@
+import pytest
+
+from grader.workers.catalogue import find_interpreter
 from tests.support import grader, write
 
 RUBRIC = """
@@ -43,3 +46,46 @@ def test_a_check_that_any_constant_passes_is_a_fault(course):
         {"f.py": "def f(x): return x * x + 1", "checks.py": "def positive(result): return result > 0"},
     )
     assert "FAULT f: a constant answer earns 1 of the points" in verify(course).out
+
+
+CAPS = {
+    "r": {
+        "cap.R": """\
+cap <- function(x) {
+  if (x > 100) stop("decline")
+  if (x > 7) {
+    return(3)
+  }
+  x
+}
+"""
+    },
+    "octave": {
+        "cap.m": """\
+function x = cap(x)
+  if x > 100, error('decline'); end
+  if x > 7
+    x = 3;
+  end
+end
+"""
+    },
+}
+
+
+@pytest.mark.parametrize(("runtime", "mutant"), [("r", "return(4)"), ("octave", "x = 4;")])
+def test_a_reference_in_r_or_matlab_has_mutants(course, runtime, mutant):
+    if not find_interpreter(runtime):
+        pytest.skip(f"{runtime} is missing")
+    rubric = (
+        f"runtimes: [{runtime}]\nquestions: {{cap: {{points: 1, cases: 20, args: {{x: int in 0..LARGEST}}}}}}"
+    )
+    course.set(rubric.replace("LARGEST", "5"), CAPS[runtime])
+    write(course.root, {"reference/verify.yaml": f"survivors: {{cap: {{'{mutant}': a reason}}}}"})
+    ran = verify(course)
+    assert "FAULT cap: a mutant of line 3 survives" in ran.out
+    assert f"+ {mutant}\n        a reason" in ran.out
+    assert "decline" not in ran.out
+    course.set(rubric.replace("LARGEST", "12"), CAPS[runtime])
+    ran = verify(course)
+    assert ran.status == 0 and "cap: 7 of 7 mutants lose marks" in ran.out

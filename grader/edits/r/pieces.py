@@ -3,12 +3,12 @@
 import functools
 import itertools
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from grader.edits.edit import Piece
 from grader.edits.r.reader import Reading
-from grader.edits.tokens.code import Statement
+from grader.edits.tokens.code import statements_within
 from grader.edits.tokens.tree import Kind
 
 _DEFINITION = re.compile(r"^[\w.]{1,80} ?(?:<-|=) ?function\b", re.MULTILINE)
@@ -30,13 +30,16 @@ class TopLevel:
         return [statement.keyword for statement in self.reading.statements] == ["function"]
 
     @functools.cached_property
+    def _starts(self) -> set[int]:
+        return {statement.start for statement in statements_within(self.reading.statements)}
+
+    @functools.cached_property
     def assigned(self) -> list[str]:
         """Every variable that is set within it, in its functions too."""
         names = []
         tokens = self.reading.tokens
-        starts = {statement.start for statement in _all_statements(self.reading)}
         for token, after in itertools.pairwise(tokens):
-            is_set = after.text in ("<-", "<<-", "in") or (after.text == "=" and token.start in starts)
+            is_set = after.text in ("<-", "<<-", "in") or (after.text == "=" and token.start in self._starts)
             if token.kind is Kind.NAME and is_set:
                 names.append(token.text)
             elif token.text == "->" and after.kind is Kind.NAME:
@@ -53,10 +56,11 @@ class TopLevel:
         if first in _DECLARATIONS:
             return [token.text[1:-1] for token in tokens if token.kind is Kind.TEXT][:1]
         # Such as x[i] <- 0 and Stack$methods(...), which may be in a loop.
-        starts = {statement.start for statement in _all_statements(self.reading)}
         changed = []
         for token, after in itertools.pairwise(tokens):
-            if token.start in starts and (after.kind is Kind.FIELD or after.text in ("[", "[[", "%<>%")):
+            if token.start in self._starts and (
+                after.kind is Kind.FIELD or after.text in ("[", "[[", "%<>%")
+            ):
                 changed.append(token.text)
         if first in ("names", "colnames", "rownames", "levels", "dim") and len(tokens) > 2:
             changed.append(tokens[2].text)
@@ -80,15 +84,6 @@ class TopLevel:
         texts = [token.text for token in self.reading.tokens]
         starts_so = texts[0] == "setMethod" or texts[1:2] == ["$methods"] or texts[2:3] == ["setRefClass"]
         return starts_so and "function" in texts and len(self.reading.statements) == 1
-
-
-def _all_statements(reading: Reading) -> Iterator[Statement]:
-    waiting = list(reading.statements)
-    while waiting:
-        statement = waiting.pop()
-        yield statement
-        for block in statement.blocks:
-            waiting += block
 
 
 def top_levels(file: str, text: str) -> list[TopLevel]:

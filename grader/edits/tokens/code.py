@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from grader.edits.edit import Edit, Piece, Sort
@@ -23,6 +23,16 @@ class Statement:
     """Such as `if`, `for` or `function`, if it starts with one."""
     blocks: list[list[Statement]] = field(default_factory=list)
     """Its bodies, in order. Only those to which a line can be added."""
+
+
+def statements_within(statements: Sequence[Statement]) -> Iterator[Statement]:
+    """These, and those in their blocks, in the order of the text."""
+    waiting = list(reversed(statements))
+    while waiting:
+        statement = waiting.pop()
+        yield statement
+        for block in reversed(statement.blocks):
+            waiting += reversed(block)
 
 
 @dataclass

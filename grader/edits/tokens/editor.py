@@ -7,6 +7,7 @@ from grader.edits.edit import Edit, Editor, Piece
 from grader.edits.tokens.calls import call_edits
 from grader.edits.tokens.code import Code
 from grader.edits.tokens.constants import constant_edits
+from grader.edits.tokens.faults import fault_edits
 from grader.edits.tokens.names import name_edits
 from grader.edits.tokens.operators import operator_edits
 from grader.edits.tokens.results import result_edits
@@ -35,6 +36,9 @@ class TokenEditor(Editor):
             for finder in _FINDERS:
                 yield from finder(code, node)
         yield from statement_edits(code)
+
+    def faults(self, piece: Piece, raises: bool) -> Iterator[Edit]:
+        return fault_edits(self.code(piece), raises)
 
     def computes(self, piece: Piece, own: Collection[int]) -> bool:
         code = self.code(piece)
