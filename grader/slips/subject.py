@@ -48,7 +48,7 @@ class Subject:
         if loading.way is Way.PAST_FAILURES and self.judge.task.is_dear:
             # Each try loads it again, and can do without the rest of the analysis.
             loading = Loading(Way.DEFINITIONS, tuple(self.names), order=loading.order)
-        program = dataclasses.replace(program, loading=loading, edited=texts)
+        program = dataclasses.replace(program, loading=loading, edited=texts, for_patching=True)
         if not self.run.helped_by:
             return Host(self.runtime, self.runtime.prepare(program))
         budget = Budget(self.question.limits.total_cpu)

@@ -47,6 +47,8 @@ class Program:
     """Set these and run the file as a script, in place of loading it."""
     edited: Mapping[str, str] = field(default_factory=dict)
     """Code that takes the place of some of the student's, by its name in `Source.texts`."""
+    for_patching: bool = False
+    """Its calls will have "patching", which a runtime may have to prepare the code for."""
     questions: Sequence[Question] = ()
     """Those that it may be asked. Their arguments and lines may need libraries that the work does not name."""
 

@@ -10,6 +10,8 @@ OPENERS = {"function", "if", "for", "parfor", "while", "switch", "try", "spmd", 
 OPENERS |= {"classdef", *SECTIONS}
 _DECLARING = {"arguments", "properties", "events", "enumeration"}
 CLOSERS = {"end", "end_try_catch", "end_unwind_protect", *(f"end{word}" for word in OPENERS)}
+BRANCHES = {"elseif", "else", "case", "otherwise", "catch", "unwind_protect_cleanup"}
+"""Each ends one body of a block, and starts the next."""
 _HEADERS = {"if", "elseif", "for", "parfor", "while", "switch", "case", "catch", "function"}
 _ALONE = CLOSERS | {"else", "otherwise", "try", "unwind_protect", "unwind_protect_cleanup", "do"}
 _OTHERS = {"break", "continue", "return", "global", "persistent", "until", "spmd", "classdef"}
@@ -70,8 +72,8 @@ class Statement:
         return self.tokens[0].line
 
 
-def statements(text: str) -> list[Statement]:
-    return statements_and_comments(text)[0]
+def statements(text: str, first_line: int = 1) -> list[Statement]:
+    return _Lexer(_as_line_comments(text), first_line).run()
 
 
 def statements_and_comments(text: str) -> tuple[list[Statement], list[str]]:
@@ -94,8 +96,8 @@ def _as_line_comments(text: str) -> str:
 
 
 class _Lexer:
-    def __init__(self, text: str) -> None:
-        self.text, self.at, self.line, self.spaced = text, 0, 1, False
+    def __init__(self, text: str, first_line: int = 1) -> None:
+        self.text, self.at, self.line, self.spaced = text, 0, first_line, False
         self.done: list[Statement] = []
         self.comments: list[str] = []
         self.current = Statement()

@@ -150,6 +150,12 @@ class MFile:
             if step[0].keyword != "function"
         ]
 
+    @functools.cached_property
+    def by_start(self) -> dict[tuple[str, int], Block]:
+        """Each function and step, by its chunk and its first line."""
+        blocks = (*self.steps, *self.definitions.values(), *self.functions)
+        return {(block.chunk, block.line): block for block in blocks}
+
 
 class Project:
     """The entry and the files that it can call. Of two with one name, the earlier hides the later."""

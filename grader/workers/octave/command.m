@@ -17,13 +17,14 @@ function grader_command(request)
       unlink(source{1});
     end
   end
-  stream = fopen('.octave-input', 'w');
-  fwrite(stream, text);
-  builtin('fclose', stream);
+  grader_write('.octave-input', text);
   dup2(fopen('.octave-input', 'r'), stdin);
   dup2(fopen('.octave-errors', 'w'), stderr);
   grader_running(struct('words', {words}, 'sources', {request.command}));
   grader_seed(request.seeds{1}, request.salt);
+  if ~isempty(request.patching)
+    grader_begin_count(request.patching);
+  end
   given = {};
   if plan.script
     given = {struct()};

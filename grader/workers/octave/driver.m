@@ -19,6 +19,8 @@ function grader_serve()
       grader_lend(request{2});
     elseif ~isempty(request{2}.command)
       grader_command(request{2});
+    elseif ~isempty(request{2}.patching)
+      grader_call_patched(request{2});
     else
       grader_call(request{2});
     end
@@ -39,8 +41,7 @@ function grader_load(request)
   plan.home = [pwd(), '/'];
   plan.origins = reshape([{}, plan.origins{:}], 5, []);
   grader_plan(plan);
-  grader_progress(struct('failures', {cell(size(plan.steps))}, 'live', struct(), 'globals', {{}}, ...
-                         'cleared', struct(), 'handles', struct(), 'spoiled', struct(), 'lost', []));
+  grader_start_afresh();
   addpath(cellfun(@(folder) [plan.home, folder], plan.folders, 'UniformOutput', false){:});
   for spare = plan.spare
     if ~exist(spare{1}{1})
@@ -60,7 +61,7 @@ function grader_load(request)
       cellfun(@grader_parsed, plan.locals, 'UniformOutput', false);  % MATLAB reads all before it runs any
     end
     if ~isempty(plan.steps)
-      grader_run_steps(request.stopped);
+      grader_run_steps(request.stopped, 1:numel(plan.steps), true);
     end
     if ~isempty(plan.main)
       feval(plan.main, {plan.variables}(plan.script){:});
@@ -111,20 +112,25 @@ function may = grader_may_raise(may)
   may = kept;
 end
 
-function grader_call(request)
-  grader_may_raise(request.may_raise);
-  has_lines = ~isempty(request.lines);
-  [outputs, doubts] = deal(-1, {});
-  if has_lines
-    [target, doubts] = grader_lines_target(request.lines);
-  else
+function [target, outputs, doubts] = grader_requested(request)
+  outputs = -1;
+  doubts = {};
+  if isempty(request.lines)
     [target, outputs] = grader_target(request.function);
-  end
-  if isempty(target)
-    return
+  else
+    [target, doubts] = grader_lines_target(request.lines);
   end
   if outputs < 0 || outputs > request.outputs
     outputs = request.outputs;
+  end
+end
+
+function grader_call(request)
+  grader_may_raise(request.may_raise);
+  has_lines = ~isempty(request.lines);
+  [target, outputs, doubts] = grader_requested(request);
+  if isempty(target)
+    return
   end
   d = request.calls{2};
   calls = eval(request.calls{1});

@@ -37,6 +37,7 @@ _HINTS = {
     re.compile(r"max_recursion_depth"): "Does the recursion ever stop?",
 }
 _MOST_SUSPECTS = 50
+_OF_AN_EDIT = "grader:edit"
 _NO_MISTAKE = "That is not counted as a mistake: a person will mark this."
 _GRAPHICS_OBJECTS = "MATLAB's graphics objects"
 _LOADED_OBJECTS = "MATLAB's strings and objects in data files"
@@ -54,8 +55,12 @@ class _Words:
 
 
 def explain(fault: Fault, layout: Layout) -> Fault:
-    identifier = fault.message.partition("\n")[0]
-    fault = _in_words(fault, layout)
+    identifier, _, rest = fault.message.partition("\n")
+    if identifier == _OF_AN_EDIT:  # nobody reads it, and a gap in Octave must not end the request
+        identifier, _, message = rest.partition("\n")
+        fault = dataclasses.replace(fault, message=message)
+    else:
+        fault = _in_words(fault, layout)
     # For `raises`: a misspelt name or an output that was never set is no refusal of the input.
     is_slip = identifier.startswith("grader:") or _SLIPS.search(fault.message)
     return dataclasses.replace(fault, errors=[] if is_slip else [identifier])

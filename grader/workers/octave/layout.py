@@ -37,6 +37,8 @@ class Layout(Source):
     left_out: list[str]
     """The files that were past the limits, starting with the entry if that is one."""
     runs_steps: bool
+    pieces: dict[str, tuple[Piece, Writer]]
+    """By path, what was written of the program's own code."""
 
 
 def lay_out(program: Program) -> Layout:
@@ -49,19 +51,25 @@ def lay_out(program: Program) -> Layout:
     script = Script(project, Loading() if whole else program.loading)
     stubs = _stubs(program, project)
     written: dict[str, str] = {}
+    own: dict[str, tuple[Piece, Writer]] = {}
     origins: list[list[Any]] = []
     folders = _folders(project)
     for file, folder in folders.items():
-        writer = Writer(file, stems, file.name not in program.provided)
+        writer = Writer(file, stems, file.name not in program.provided, program.for_patching)
         pieces = writer.entry_pieces(whole or is_program, script.steps) if file is entry else writer.pieces()
         for piece in pieces:
             path = f"{folder}/{piece.path}"
-            written[path] = _asking(stubs, project, file, piece) or piece.text
+            stub = _asking(stubs, project, file, piece)
+            written[path] = stub or piece.text
+            if not stub:
+                own[path] = (piece, writer)
             origins += piece.origins(path)
     written[".octave/0/grader_local.m"] = _GATEWAY
     written |= {f"{OVERRIDES}/{name}.m": stub for (_, name), stub in stubs.items()}
     written |= library.of_programs() if is_program else {}
+    written |= library.for_patching() if program.for_patching else {}
     written = _shims(project, list(written.values())) | written
+    written = library.locked(written) if program.for_patching else written
     on_path = dict.fromkeys(folder for file, folder in folders.items() if file not in project.spare)
     borrowed = {name: question for question, _, name in program.borrow}
     plan = script.plan(borrowed) | {
@@ -92,7 +100,8 @@ def lay_out(program: Program) -> Layout:
         if file.name not in program.provided
         for chunk, text in file.chunks.items()
     }
-    return Layout(texts, files, {"plan": MATLAB.literal(plan)}, project, reading.left_out, script.is_run)
+    request = {"plan": MATLAB.literal(plan)}
+    return Layout(texts, files, request, project, reading.left_out, script.is_run, own)
 
 
 def _folders(project: Project) -> dict[MFile, str]:

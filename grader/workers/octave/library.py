@@ -35,7 +35,28 @@ def overrides() -> dict[str, str]:
 @functools.cache
 def of_programs() -> dict[str, str]:
     """A program may do what a function is refused."""
-    return {f"{OVERRIDES}/{name}.m": text for name, text in _read("prompt.m").items()}
+    return _as_overrides("prompt.m")
+
+
+@functools.cache
+def for_patching() -> dict[str, str]:
+    return _as_overrides("patching.m")
+
+
+def locked(files: dict[str, str]) -> dict[str, str]:
+    """Each patch makes Octave forget every function that is not locked, and to read the driver's again is slow."""
+    return {
+        path: text.replace("\n", "\n  mlock();\n", 1) if _is_of_driver(path, text) else text
+        for path, text in files.items()
+    }
+
+
+def _is_of_driver(path: str, text: str) -> bool:
+    return path.startswith(f"{OVERRIDES}/grader_") and text.startswith("function")
+
+
+def _as_overrides(file: str) -> dict[str, str]:
+    return {f"{OVERRIDES}/{name}.m": text for name, text in _read(file).items()}
 
 
 @functools.cache

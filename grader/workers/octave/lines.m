@@ -52,15 +52,19 @@ function grader_install(files)
     if ~isfile(path)
       folder = fileparts(path);
       is_new = ~isfolder(folder) && mkdir(folder);
-      stream = fopen(path, 'w');
-      fwrite(stream, file{1}{2});
-      builtin('fclose', stream);
+      grader_write(path, file{1}{2});
       if is_new
         addpath(folder, '-end');
       end
     end
   end
   rehash();
+end
+
+function grader_write(path, text)
+  stream = fopen(path, 'w');
+  fwrite(stream, text);
+  builtin('fclose', stream);
 end
 
 function values = grader_listed(varargin)

@@ -47,11 +47,12 @@ class Piece:
 
 
 class Writer:
-    def __init__(self, file: MFile, stems: frozenset[str], is_watched: bool) -> None:
+    def __init__(self, file: MFile, stems: frozenset[str], is_watched: bool, is_counted: bool) -> None:
         """`stems` name the program's files. What a file that `is_watched` prints is traced to its lines."""
         self._file = file
         self._defined = stems.union(file.definitions)
         self._is_watched = is_watched
+        self._is_counted = is_counted
 
     def pieces(self) -> list[Piece]:
         if self._file.class_name:
@@ -98,18 +99,19 @@ class Writer:
                 parts.append((Block(file, file.name, code), text))
         return Piece(path, "", sorted(parts, key=lambda part: part[0].code.statements[0].number))
 
+    def translated(self, block: Block) -> str:
+        watched = block.chunk if self._is_watched else None
+        return _translated(block.code, self._defined, watched, self._is_counted)
+
     def _piece(self, path: str, blocks: Sequence[Block], frame: str = "{}") -> Piece:
-        parts = []
-        for block in blocks:
-            watched = block.chunk if self._is_watched else None
-            parts.append((block, _translated(block.code, self._defined, watched)))
+        parts = [(block, self.translated(block)) for block in blocks]
         name = blocks[0].code.name if blocks else ""
         is_broken = any(block.code.fault for block in blocks)
         return Piece(path, name, parts, "{}" if is_broken else frame)
 
 
 @functools.lru_cache(maxsize=4096)
-def _translated(code: Routine, defined: frozenset[str], file: str | None) -> str:
+def _translated(code: Routine, defined: frozenset[str], file: str | None, is_counted: bool) -> str:
     if code.fault:  # a text that Octave too refuses, at that line
         return "\n" * (code.fault[0] - code.lines.start) + ")\n"
-    return translate(code, defined, file)
+    return translate(code, defined, file, is_counted)

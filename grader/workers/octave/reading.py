@@ -28,7 +28,8 @@ class Reading:
 def read(program: Program) -> Reading:
     """The entry, ours, and then the smallest, as far as the limits allow."""
     loading = program.loading
-    entry = loading.arranged(chunks(program.entry, _decoded(program.files[program.entry])))
+    written = chunks(program.entry, _decoded(program.files[program.entry]))
+    entry = loading.arranged({chunk: program.edited.get(chunk, text) for chunk, text in written.items()})
     others = [name for name in program.files if name.endswith(".m") and name != program.entry]
     others.sort(key=lambda name: (name not in program.provided, len(program.files[name]), name))
     near = [name for name in others if _is_near(name, program)]
@@ -73,7 +74,11 @@ class _Room:
 
 
 def _file(program: Program, name: str) -> MFile:
-    return MFile(name, {name: _decoded(program.files[name])})
+    return MFile(name, {name: _text(program, name)})
+
+
+def _text(program: Program, name: str) -> str:
+    return program.edited.get(name, _decoded(program.files[name]))
 
 
 def _is_near(name: str, program: Program) -> bool:
@@ -114,4 +119,4 @@ def _mentioned(program: Program, far: list[str], near: list[MFile], left_out: li
             for name in by_word.pop(word, []):
                 yield name
                 if name not in left_out[-1:]:
-                    pending.append(_decoded(program.files[name]))
+                    pending.append(_text(program, name))

@@ -7,6 +7,7 @@ from grader.languages.matlab.lexer import CLOSERS, OPENERS, Statement
 from grader.languages.matlab.notation import quote
 from grader.languages.matlab.outline import Routine, assigned, function_name
 from grader.workers.octave.brackets import Bracketed, Draft
+from grader.workers.octave.counting import START, counters
 from grader.workers.octave.declarations import rewrite_argument, signatures
 from grader.workers.octave.strings import Strings
 
@@ -32,10 +33,14 @@ disp display fprintf printf puts fputs fdisp fwrite celldisp eval evalin feval t
 """
 
 
-def translate(code: Routine, defined: Collection[str], file: str | None) -> str:
-    """The code from its first line on. A statement that prints is reported as in `file`, if given."""
+def translate(code: Routine, defined: Collection[str], file: str | None, is_counted: bool = False) -> str:
+    """The code from its first line on. A statement that prints is reported as in `file`, if given.
+
+    Code that `is_counted` reports each block that it enters.
+    """
     strings, printers = Strings(), set(_PRINTERS.split())
-    pieces: list[str] = []
+    counting = counters(code, file) if is_counted and file else {}
+    pieces = [counting[START]] if START in counting else []
     line = code.statements[0].line if code.statements else 1
     with_options = dict(signatures(code))
     for at, (statement, owner) in enumerate(_with_owners(code)):
@@ -48,6 +53,7 @@ def translate(code: Routine, defined: Collection[str], file: str | None) -> str:
         watched = _may_print(statement, printers) and file is not None
         before = "grader_console(); " * watched
         after = f" grader_console({quote(file or '')}, {statement.line}, '{owner}');" * watched
+        after += counting.get(at, "")
         pieces.append("\n" * (statement.line - line) + before + _text(draft, statement) + prologue + after)
         line = statement.tokens[-1].line
     return " ".join(pieces) + "\n"

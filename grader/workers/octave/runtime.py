@@ -18,9 +18,11 @@ from grader.workers.loading import Survey
 from grader.workers.octave import faults, layout, library
 from grader.workers.octave.lines import as_function
 from grader.workers.octave.packing import packed
+from grader.workers.octave.patches import as_files
 from grader.workers.octave.reading import read
 from grader.workers.octave.script import runs_steps
 from grader.workers.octave.survey import survey
+from grader.workers.patches import Patch
 from grader.workers.runtime import Fault, Installation, Program, Runtime, Source, Uses
 
 _OLDEST = 7
@@ -36,6 +38,8 @@ class Octave(Runtime):
     shares_process = True
     runs_programs = True
     lends = True
+    patches = True
+    patch_cost = 10
     stands_in = True
 
     @classmethod
@@ -83,6 +87,10 @@ class Octave(Runtime):
 
     def pack_lines(self, lines: dict[str, Any]) -> dict[str, Any]:
         return as_function(lines)
+
+    def patch(self, source: Source, patch: Patch) -> dict[str, Any]:
+        assert isinstance(source, layout.Layout)
+        return as_files(source, patch)
 
     def encode(self, value: Any) -> bytes:
         return super().encode(widened(value))

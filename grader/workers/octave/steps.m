@@ -10,10 +10,15 @@ function progress = grader_progress(progress)
   progress = kept;
 end
 
-function grader_run_steps(stopped)
+function grader_start_afresh()
+  grader_progress(struct('failures', {cell(size(grader_plan().steps))}, 'live', struct(), 'globals', {{}}, ...
+                         'cleared', struct(), 'handles', struct(), 'spoiled', struct(), 'lost', []));
+end
+
+function grader_run_steps(stopped, steps, announces)
   plan = grader_plan();
   has_failed = false;
-  for step = 1:numel(plan.steps)
+  for step = steps
     place = plan.steps{step};
     try
       for earlier = stopped(:).'
@@ -21,7 +26,9 @@ function grader_run_steps(stopped)
           error('grader:stopped', '%s', earlier{1}{3});
         end
       end
-      grader_send([grader_head('t', 3), grader_text('s', 'step'), grader_encode(place, 0), uint8('N')]);
+      if announces
+        grader_send([grader_head('t', 3), grader_text('s', 'step'), grader_encode(place, 0), uint8('N')]);
+      end
       feval(sprintf('grader_step_%d', step));
     catch failure
       progress = grader_progress();
@@ -39,7 +46,9 @@ function grader_run_steps(stopped)
     end
     [~] = grader_console();  % what the body prints is no call's
   end
-  cd(plan.home);
+  if ~strcmp([pwd(), '/'], plan.home)  % cd is slow, since it reads the whole path again
+    cd(plan.home);
+  end
 end
 
 function code = grader_restoring(globals = grader_progress().globals)
