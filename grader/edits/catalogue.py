@@ -1,10 +1,11 @@
 """The editor of each language."""
 
 from grader.edits.edit import Editor
+from grader.edits.matlab.editor import MatlabEditor
 from grader.edits.python.editor import PythonEditor
 from grader.languages.language import Language
 
-EDITORS: dict[str, type[Editor]] = {"python": PythonEditor}
+EDITORS: dict[str, type[Editor]] = {"python": PythonEditor, "matlab": MatlabEditor}
 
 
 def editor_for(language: Language) -> type[Editor] | None:

@@ -42,6 +42,7 @@ class Token(NamedTuple):
     text: str
     line: int
     spaced: bool
+    column: int = 0
 
     @property
     def ends_value(self) -> bool:
@@ -98,6 +99,7 @@ def _as_line_comments(text: str) -> str:
 class _Lexer:
     def __init__(self, text: str, first_line: int = 1) -> None:
         self.text, self.at, self.line, self.spaced = text, 0, first_line, False
+        self.line_start = self.column = 0
         self.done: list[Statement] = []
         self.comments: list[str] = []
         self.current = Statement()
@@ -112,6 +114,7 @@ class _Lexer:
     def run(self) -> list[Statement]:
         while match := _TOKEN.match(self.text, self.at):
             kind, text, self.at = str(match.lastgroup), match[0], match.end()
+            self.column = match.start() - self.line_start
             if kind == "newline":
                 self._newline()
             elif kind in ("space", "comment", "continuation"):
@@ -129,6 +132,8 @@ class _Lexer:
                 self._quoted(None)
             else:
                 self._symbol(kind, text)
+            if "\n" in text:
+                self.line_start = match.start() + text.rindex("\n") + 1
         self._finish()
         return self.done
 
@@ -162,6 +167,7 @@ class _Lexer:
             first = len(self.current.tokens) == 1 and not self.declaring
             if first and (words := _WORDS.match(self.text, self.at)):  # as in `hold on`
                 self.at, self.spaced = words.end(), True
+                self.column = words.start(1) - self.line_start
                 self._add("words", words[1].rstrip())
 
     def _starts_block(self, text: str) -> bool:
@@ -191,7 +197,7 @@ class _Lexer:
             if not opener or _PAIRS[opener.text] != text:
                 self._fault(self.line, f"this {text} closes nothing")
             self.current.tokens.append(
-                Token("parameters" if parameters else kind, text, self.line, self.spaced)
+                Token("parameters" if parameters else kind, text, self.line, self.spaced, self.column)
             )
             self.spaced = False
             return
@@ -203,7 +209,7 @@ class _Lexer:
                 self._fault(self.line, f"brackets are nested more than {_DEEPEST} deep")
 
     def _add(self, kind: str, text: str) -> None:
-        token, tokens = Token(kind, text, self.line, self.spaced), self.current.tokens
+        token, tokens = Token(kind, text, self.line, self.spaced, self.column), self.current.tokens
         follows_header = not self.brackets and self.current.keyword in _HEADERS and tokens[-1].ends_value
         if follows_header and token.starts_value:  # as in `if x > 0 y = 1; end`
             self._finish()

@@ -1,0 +1,1 @@
+"""Edits to MATLAB code."""
