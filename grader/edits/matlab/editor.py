@@ -6,10 +6,11 @@ import itertools
 from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from grader.edits.edit import Edit, Line, Piece
+from grader.edits.matlab.futile import Sieve
 from grader.edits.matlab.pieces import project_of, wanted_blocks
 from grader.edits.matlab.reader import Reader
 from grader.edits.matlab.repairs import syntax_repairs
-from grader.edits.matlab.special import output_edits, special_edits
+from grader.edits.matlab.special import output_edits, special_edits, value_swaps
 from grader.edits.matlab.table import TABLE
 from grader.edits.tokens.code import Code
 from grader.edits.tokens.editor import LONGEST_PIECE, TokenEditor
@@ -87,7 +88,9 @@ class MatlabEditor(TokenEditor):
         reader = Reader(piece.text)
         # A patch takes the place of one step, so it cannot hold others that share its lines.
         shares_lines = len(reader.lexed) != len(self._blocks[piece].code.statements)
-        for edit in itertools.chain(super().edits(piece), output_edits(self.code(piece), _outputs(reader))):
+        code = self.code(piece)
+        edits = itertools.chain(super().edits(piece), value_swaps(code), output_edits(code, _outputs(reader)))
+        for edit in filter(Sieve(code, reader.lexed).keeps, edits):
             yield dataclasses.replace(edit, reloads=True) if shares_lines else edit
 
     def repairs(self, message: str, place: Line | None) -> Iterator[Edit]:

@@ -1,5 +1,6 @@
 """Slips that only MATLAB invites: in indices, ranges, matrices and outputs."""
 
+import dataclasses
 import itertools
 from collections.abc import Iterator, Sequence
 
@@ -11,6 +12,9 @@ _CONDITIONS = ("if", "elseif", "while")
 _WITH_POSITION = ("min", "max", "sort")
 _REDUCTIONS = ("sum", "mean", "median", "prod", "min", "max", "any", "all", "std", "var", "norm")
 _MOST_OUTPUTS = 5
+_MOST_SEEN = 500
+_NEARBY = 100
+"""In characters: a line or two."""
 
 
 def special_edits(code: Code, node: Node) -> Iterator[Edit]:
@@ -18,6 +22,8 @@ def special_edits(code: Code, node: Node) -> Iterator[Edit]:
         yield from _index(code, node)
     elif node.form is Form.APPLIED:
         yield from _call(code, node)
+    elif node.name in code.variables:
+        yield from _variable(code, node)
     elif node.form is Form.LIST:
         yield from _matrix(code, node)
     elif node.operator == ":":
@@ -30,13 +36,38 @@ def special_edits(code: Code, node: Node) -> Iterator[Edit]:
         yield code.replace(node, text, Sort.FUNCTION, f"{node.operator} in place of isequal", 2)
 
 
+def _variable(code: Code, node: Node) -> Iterator[Edit]:
+    """A whole where a part of it, or an item of another, was meant."""
+    if not code.is_calculation(node.parent) and not code.called(node.parent):
+        return
+    written = [code.text(each) for each in code.nodes[:_MOST_SEEN] if _is_range_of(node.name, each)]
+    for part in dict.fromkeys([*written, f"{node.name}(2:end)", f"{node.name}(1:end-1)"]):
+        yield code.replace(node, part, Sort.BOUND, "all in place of a part", 1 if part in written else 3)
+    nearby = [each for each in code.nodes[:_MOST_SEEN] if abs(each.start - node.start) < _NEARBY]
+    items = [code.text(each) for each in nearby if code.is_index(each) and _is_item(code, each)]
+    # A group's mean is often taken over the size of the whole.
+    is_divisor = node.parent and node.parent.operator in ("/", "./") and node is node.parent.parts[1]
+    for item in dict.fromkeys(items):
+        yield code.replace(node, item, Sort.NAME, "a variable in place of an item", 1 if is_divisor else 2)
+
+
+def _is_range_of(name: str, node: Node) -> bool:
+    is_of_name = node.form is Form.APPLIED and node.parts[0].name == name
+    return is_of_name and any(index.operator == ":" for index in node.parts[1:])
+
+
+def _is_item(code: Code, index: Node) -> bool:
+    return len(index.parts) == 2 and index.parts[1].name in code.counters
+
+
 def _index(code: Code, node: Node) -> Iterator[Edit]:
     indices = node.parts[1:]
     inside = code.piece.text[node.token.end : node.end - 1]
     if node.token.text == "{":
         yield code.span(node.token.start, node.end, f"({inside})", Sort.TYPE, "{} in place of ()", 1)
         return
-    yield code.span(node.token.start, node.end, f"{{{inside}}}", Sort.TYPE, "() in place of {}", 2)
+    if len(indices) == 1:
+        yield code.span(node.token.start, node.end, f"{{{inside}}}", Sort.TYPE, "() in place of {}", 2)
     if len(indices) == 1 and inside != ":":
         yield code.replace(indices[0], f"{inside}, :", Sort.SHAPE, "an item in place of its row", 1)
         yield code.replace(indices[0], f":, {inside}", Sort.SHAPE, "an item in place of its column", 2)
@@ -59,6 +90,12 @@ def _call(code: Code, node: Node) -> Iterator[Edit]:
         return
     first = arguments[0]
     written = code.text(first)
+    if name in ("unique", "max", "length", "numel") and len(arguments) == 1:
+        # The data need not hold every class or bin that a parameter counts.
+        for given in code.parameters[:_MOST_OUTPUTS]:
+            text = f"1:{given}" if name == "unique" else given
+            if given != written:
+                yield code.replace_loosely(node, text, Sort.BOUND, "a size that is taken from the data", 2)
     if name in ("length", "numel"):
         for dimension in (1, 2):
             text = f"size({written}, {dimension})"
@@ -114,6 +151,19 @@ def _assignment(code: Code, node: Node) -> Iterator[Edit]:
         yield code.replace(target, f"[~, {target.name}]", Sort.NAME, "a value in place of its position", 1)
     elif target.form is Form.LIST and len(target.parts) == 2 and code.text(target.parts[0]) == "~":
         yield code.replace_by(target, target.parts[1], Sort.NAME, "a position in place of its value", 1)
+
+
+def value_swaps(code: Code) -> Iterator[Edit]:
+    """Two assignments in a row, each with the other's value."""
+    assignments = [
+        node for node in code.nodes if node.operator == "=" and not node.parent and not node.keyword
+    ]
+    for first, second in itertools.pairwise(assignments):
+        values = first.parts[1], second.parts[1]
+        lines = code.line(first.start), code.line(second.start)
+        if lines[1] - lines[0] <= 1 and values[0].form is values[1].form:
+            edit = code.swap(*values, "two values swapped", 2)
+            yield dataclasses.replace(edit, lines=lines)
 
 
 def output_edits(code: Code, outputs: Sequence[Token]) -> Iterator[Edit]:

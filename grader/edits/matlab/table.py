@@ -69,6 +69,7 @@ _STEPS = (
     Step("-{atom}", Sort.OPERATOR, "a missing sign", is_inner=True, is_loose=True),
     Step("{atom}.^2", Sort.FACTOR, "a missing square", is_inner=True),
     Step("abs({text})", Sort.FUNCTION, "a missing abs", is_inner=True),
+    Step("2 * {atom}", Sort.FACTOR, "a missing factor of 2", 3, is_inner=True, is_loose=True),
     Step("sqrt({text})", Sort.FACTOR, "a missing square root"),
     Step("floor({text})", Sort.TYPE, "a missing floor"),
     Step("sum({text})", Sort.FUNCTION, "a missing sum", 3),

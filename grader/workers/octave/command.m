@@ -23,7 +23,7 @@ function grader_command(request)
   grader_running(struct('words', {words}, 'sources', {request.command}));
   grader_seed(request.seeds{1}, request.salt);
   if ~isempty(request.patching)
-    grader_begin_count(request.patching);
+    grader_entered(request.patching);  % starts the count of steps
   end
   given = {};
   if plan.script

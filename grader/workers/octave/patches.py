@@ -13,21 +13,23 @@ from grader.workers.patches import Patch
 
 
 def as_files(layout: Layout, patch: Patch) -> dict[str, Any]:
-    """The changed `files`, and the `library` files that only the new code needs. Each is a path and a text."""
+    """The changed `files` by path, and the `library` files that only the new code needs, as `grader_install` takes them."""
     file = next(file for file in layout.project.files if patch.file in file.chunks)
     old = file.by_start[patch.file, patch.line].code.lines
     new = lexer.statements(patch.text, patch.line)
     files = {}
+    texts: dict[Block, str] = {}  # a file's first function is written twice
     for path, (piece, writer) in layout.pieces.items():
-        if any(_holds(block, patch.file, old) for block, _ in piece.parts):
-            parts = []
-            for block, text in piece.parts:
-                is_changed = _holds(block, patch.file, old)
-                parts.append((block, writer.translated(_spliced(block, old, new)) if is_changed else text))
+        changed = [block for block, _ in piece.parts if _holds(block, patch.file, old)]
+        for block in changed:
+            if block not in texts:
+                texts[block] = writer.translated(_spliced(block, old, new))
+        if changed:
+            parts = [(block, texts.get(block, text)) for block, text in piece.parts]
             files[path] = dataclasses.replace(piece, parts=parts).text
     names = {*Routine("", new).mentions, *library.own_names("".join(files.values()))}
     needed = [[path, text] for path, text in library.files_for(names).items() if path not in layout.files]
-    return {"files": [[path, text] for path, text in files.items()], "library": needed}
+    return {"files": files, "library": needed}
 
 
 def _holds(block: Block, chunk: str, lines: range) -> bool:

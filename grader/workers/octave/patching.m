@@ -1,5 +1,6 @@
 % Calls that are each made with some files changed, and whose steps are counted. patches.py writes the files.
 % Only a program that is laid out for patching has these functions, and they take the place of any of their names.
+% None of them calls mlock, since library.py locks them all.
 
 function grader_call_patched(request)
   grader_may_raise(request.may_raise);
@@ -9,7 +10,7 @@ function grader_call_patched(request)
   for k = 1:numel(calls)
     patch = request.patching.patches{k};
     grader_apply(patch);
-    grader_begin_count(request.patching);
+    grader_entered(request.patching);
     grader_replay(names);
     if ~isempty(request.seeds)
       grader_seed(request.seeds{k}, request.salt);
@@ -35,11 +36,11 @@ function is_fatal = grader_try(request, names, values)
     else
       results = target(values{:});
     end
-    grader_entered('');  % the code may have caught the error that was to stop it
+    grader_entered(0, ':');  % the code may have caught the error that was to stop it
     returned = grader_returned(results, request.outputs);
     grader_send([grader_head('t', 3), grader_text('s', 'value'), returned, grader_extras({values}(request.echo))]);
   catch failure
-    if isempty(grader_originals())
+    if ~grader_is_patched()
       is_fatal = grader_fail_call(names, failure, doubts);
     else  % an edit's error needs no explaining, which is slow
       message = __u8_validate__(failure.message(1:min(end, 200)));
@@ -50,36 +51,44 @@ function is_fatal = grader_try(request, names, values)
 end
 
 function originals = grader_originals(originals)
-  % The path and the text of each file that the present patch has replaced.
-  persistent kept = {}
+  % By its path, the text of each file that the present patch has replaced.
+  persistent kept = struct()
   if nargin
-    mlock();
     kept = originals;
   end
   originals = kept;
 end
 
+function is_patched = grader_is_patched()
+  is_patched = numfields(grader_originals()) > 0;
+end
+
 function grader_apply(patch)
-  home = grader_plan().home;
-  originals = grader_originals();
-  if isempty(patch) && isempty(originals)
+  if isempty(patch) && ~grader_is_patched()
     return
+  elseif isempty(patch)
+    patch = struct('files', struct(), 'library', {{}});
   end
-  for file = originals
-    grader_write(file{1}{:});
+  home = grader_plan().home;
+  earlier = grader_originals();
+  originals = struct();
+  for [text, path] = earlier
+    if isfield(patch.files, path)
+      originals.(path) = text;
+    else
+      grader_write([home, path], text);
+    end
   end
-  originals = {};
-  if ~isempty(patch)
-    for file = patch.files
-      path = [home, file{1}{1}];
-      stream = fopen(path, 'r');
-      originals{end + 1} = {path, fread(stream, Inf, '*uint8')};
+  for [text, path] = patch.files
+    if ~isfield(originals, path)
+      stream = fopen([home, path], 'r');
+      originals.(path) = fread(stream, Inf, '*uint8');
       builtin('fclose', stream);
-      grader_write(path, file{1}{2});
     end
-    if ~isempty(patch.library)
-      grader_install(patch.library);
-    end
+    grader_write([home, path], text);
+  end
+  if ~isempty(patch.library)
+    grader_install(patch.library);
   end
   grader_originals(originals);
   builtin('clear', '-functions');  % a private function cannot be cleared by its name
@@ -100,26 +109,21 @@ function grader_replay(names)
   end
 end
 
-function grader_begin_count(patching)
-  grader_entered('', patching.steps, patching.covers);
-end
-
-function [taken, blocks] = grader_entered(block, most, is_covering)
-  % The code calls this as it enters each block. With three arguments it starts a count, and with none it tells it.
-  % Octave takes as long over a block as Python does over many lines, so each counts as several steps.
-  persistent limit = 400000 count = 0 covers = false entered = struct()  % the limit for loading
-  if nargin == 1
-    count += 8;
+function [taken, blocks] = grader_entered(steps, block)
+  % The code calls this as it enters each block. Given a request's patching, it starts a new count.
+  % With no arguments it tells the steps and the blocks so far, if the request asks for them.
+  persistent limit = 1e6 count = 0 covers = false entered = struct()  % the first limit is for loading
+  if nargin == 2
+    count += steps;
     if count > limit
       error('grader:steps', 'OutOfSteps');
     elseif covers
       entered.(['at ', block]) = true;
     end
-  elseif nargin == 3
-    mlock();
-    limit = most;
+  elseif nargin == 1
+    limit = steps.steps;
+    covers = steps.covers;
     count = 0;
-    covers = is_covering;
     entered = struct();
   else
     taken = count(covers);
@@ -158,7 +162,7 @@ end
 
 function grader_send_fault(fault, extras)
   % An edit that cannot be loaded must not end the request, as a program that cannot does.
-  if ~isempty(grader_originals()) && any(strcmp(fault.kind, {'load', 'missing', 'memory'}))
+  if grader_is_patched() && any(strcmp(fault.kind, {'load', 'missing', 'memory'}))
     fault.kind = 'error';
     fault.message = "grader:edit\ngrader:syntax\nit cannot be loaded";
   end

@@ -39,7 +39,7 @@ class Octave(Runtime):
     runs_programs = True
     lends = True
     patches = True
-    patch_cost = 10
+    patch_cost = 12
     stands_in = True
 
     @classmethod
