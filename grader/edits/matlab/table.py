@@ -66,7 +66,7 @@ _OPTIONS = {
 }
 _STEPS = (
     Step("{atom}'", Sort.SHAPE, "a missing transpose", 1, is_inner=True),
-    Step("-{atom}", Sort.OPERATOR, "a missing sign", is_inner=True, is_loose=True),
+    Step("-{atom}", Sort.OPERATOR, "a missing sign", 1, is_inner=True, is_loose=True),
     Step("{atom}.^2", Sort.FACTOR, "a missing square", is_inner=True),
     Step("abs({text})", Sort.FUNCTION, "a missing abs", is_inner=True),
     Step("2 * {atom}", Sort.FACTOR, "a missing factor of 2", 3, is_inner=True, is_loose=True),

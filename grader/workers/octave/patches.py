@@ -13,7 +13,7 @@ from grader.workers.patches import Patch
 
 
 def as_files(layout: Layout, patch: Patch) -> dict[str, Any]:
-    """The changed `files` by path, and the `library` files that only the new code needs, as `grader_install` takes them."""
+    """The changed `files` by path, and the `library` files that only the new code needs."""
     file = next(file for file in layout.project.files if patch.file in file.chunks)
     old = file.by_start[patch.file, patch.line].code.lines
     new = lexer.statements(patch.text, patch.line)
