@@ -162,8 +162,8 @@ class Round:
         chosen = self._weighed([*mending, *advancing], until)
         # Two slips can hide each other's mending, so the commonest edits are worth a try without any sign.
         for edit in self._edits:
-            after = self._on_first.get(id(edit))
-            if edit.rarity == 0 and after and not after.result.fault and edit not in chosen:
+            tried = self._on_first.get(id(edit))
+            if edit.rarity == 0 and tried and not tried.result.fault and edit not in chosen:
                 chosen.append(edit)
         return chosen
 

@@ -9,10 +9,11 @@ from grader.edits.r.expressions import expression_edits
 from grader.edits.r.omissions import omission_edits
 from grader.edits.r.pieces import TopLevel, needed, top_levels
 from grader.edits.r.reader import FUNCTIONS
-from grader.edits.r.repairs import name_repairs, syntax_repairs
+from grader.edits.r.repairs import syntax_repairs
 from grader.edits.r.table import TABLE
 from grader.edits.tokens.code import Code
 from grader.edits.tokens.editor import LONGEST_PIECE, TokenEditor
+from grader.edits.tokens.repairs import name_repairs
 from grader.edits.tokens.tree import Node
 
 _MOST_PARAMETERS = 8

@@ -1,10 +1,10 @@
-"""Edits for R that cannot be read, or that lacks a name."""
+"""Edits for R that cannot be read."""
 
-import difflib
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator
 
 from grader.edits.edit import Edit, Piece, Sort
+from grader.edits.tokens.repairs import respelt
 
 _UNEXPECTED = re.compile(r"Syntax error: unexpected (symbol|'[^']+')")
 _LINE_END = r"(?<=[\w)\]'\"])(?= *(?:$|#))"
@@ -31,7 +31,6 @@ _RESPELLINGS = {
     ],
 }
 """By what R did not expect: a pattern on that line, what was meant, and a label."""
-_MOST_PLACES = 4
 
 
 def syntax_repairs(file: str, text: str, line: int, message: str) -> Iterator[Edit]:
@@ -42,7 +41,7 @@ def syntax_repairs(file: str, text: str, line: int, message: str) -> Iterator[Ed
         return
     piece = Piece(file, line, lines[line - 1])
     for pattern, replacement, label in _RESPELLINGS.get(unexpected[1], ()):
-        yield from _respelt(piece, pattern, replacement, label)
+        yield from respelt(piece, pattern, replacement, label)
     above = [number for number in range(1, line) if lines[number - 1].strip()]
     if not above:
         return
@@ -53,23 +52,4 @@ def syntax_repairs(file: str, text: str, line: int, message: str) -> Iterator[Ed
         yield Edit(both, start, end, " ", (line,), Sort.SYNTAX, "else on a line of its own", 0, reloads=True)
     for opening, closing in (("(", ")"), ("[", "]")):
         if before.text.count(opening) > before.text.count(closing):
-            yield from _respelt(before, _LINE_END, closing, "a missing bracket")
-
-
-def _respelt(piece: Piece, pattern: str, replacement: str, label: str) -> Iterator[Edit]:
-    for found in list(re.finditer(pattern, piece.text[:300]))[:_MOST_PLACES]:
-        text = found.expand(replacement)
-        yield Edit(
-            piece, found.start(), found.end(), text, (piece.line,), Sort.SYNTAX, label, 0, reloads=True
-        )
-
-
-def name_repairs(defined: Mapping[str, Piece], wanted: Sequence[str]) -> Iterator[Edit]:
-    """A definition under nearly the name that is wanted."""
-    spelt = {name.lower(): name for name in defined if name not in wanted}
-    for name in wanted:
-        for near in difflib.get_close_matches(name.lower(), spelt, 2, 0.75) if name not in defined else []:
-            piece = defined[spelt[near]]
-            start = piece.text.find(spelt[near])
-            end = start + len(spelt[near])
-            yield Edit(piece, start, end, name, (piece.line,), Sort.NAME, "a misspelt name", 0, reloads=True)
+            yield from respelt(before, _LINE_END, closing, "a missing bracket")
