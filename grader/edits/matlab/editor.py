@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from grader.edits.edit import Edit, Line, Piece
 from grader.edits.matlab.futile import Sieve
+from grader.edits.matlab.omissions import omission_edits
 from grader.edits.matlab.pieces import project_of, wanted_blocks
 from grader.edits.matlab.reader import Reader
 from grader.edits.matlab.repairs import syntax_repairs
@@ -89,7 +90,13 @@ class MatlabEditor(TokenEditor):
         # A patch takes the place of one step, so it cannot hold others that share its lines.
         shares_lines = len(reader.lexed) != len(self._blocks[piece].code.statements)
         code = self.code(piece)
-        edits = itertools.chain(super().edits(piece), value_swaps(code), output_edits(code, _outputs(reader)))
+        outputs = _outputs(reader)
+        edits = itertools.chain(
+            super().edits(piece),
+            value_swaps(code),
+            output_edits(code, outputs),
+            omission_edits(code, outputs),
+        )
         for edit in filter(Sieve(code, reader.lexed).keeps, edits):
             yield dataclasses.replace(edit, reloads=True) if shares_lines else edit
 

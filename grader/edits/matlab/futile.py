@@ -78,7 +78,8 @@ class Sieve:
         if any(edit.start <= self._first[name].start < edit.end for name in (old - new) & self._needed):
             return True
         is_in_header = edit.start < self._code.tokens[0].start
-        if is_in_header or (node and node.name and not node.is_head and self._code.is_target(node)):
+        is_target = node and node.name and not node.is_head and self._code.is_target(node)
+        if is_in_header or is_target or edit.sort in (Sort.STATEMENT, Sort.GUARD):  # these may set a variable
             return False
         return not all(self._has_value(name, edit.start) for name in new - old)
 

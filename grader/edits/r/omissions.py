@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from grader.edits.edit import Edit, Sort
 from grader.edits.tokens.code import Code, Statement
+from grader.edits.tokens.omissions import added_after, missing_jumps, missing_steps
 from grader.edits.tokens.tree import Kind, Node
 
 _LOOPS = ("for", "while", "repeat")
@@ -36,20 +37,11 @@ def _in_block(code: Code, outer: Statement, block: list[Statement], is_in_loop: 
             # The latest variables first, since a result is mostly made last.
             for answer in [*reversed(code.others("")), *_PLAIN_ANSWERS]:
                 rarity = 1 if last.keyword in _LOOPS else 2
-                yield _after(code, last, answer, Sort.RETURN, "a missing result", rarity)
+                yield added_after(code, last, answer, Sort.RETURN, "a missing result", rarity)
     elif outer.keyword == "if" and is_in_loop:
-        for word in ("break", "next"):
-            yield _after(code, last, word, Sort.STATEMENT, f"a missing {word}", 1)
+        yield from missing_jumps(code, last, ("break", "next"))
     elif outer.keyword == "while":
-        tested = [token.text for token in code.tokens if outer.start <= token.start < block[0].start]
-        for name, sign in itertools.product(code.others(""), "+-"):
-            if name in tested:
-                step = f"{name} <- {name} {sign} 1"
-                yield _after(code, last, step, Sort.STATEMENT, "a counter that stands still", 1)
-
-
-def _after(code: Code, last: Statement, text: str, sort: Sort, label: str, rarity: int) -> Edit:
-    return code.span(last.end, last.end, f"\n{code.margin(last)}{text}", sort, label, rarity)
+        yield from missing_steps(code, outer, block)
 
 
 def _guards(code: Code, first: Statement) -> Iterator[Edit]:
