@@ -89,10 +89,15 @@ def with_code(file: str, code: str, language: Language) -> bytes:
 
 
 def open_solution(
-    assignment: Assignment, name: str, runtimes: Runtimes, files: Files | None = None
+    assignment: Assignment,
+    name: str,
+    runtimes: Runtimes,
+    files: Files | None = None,
+    for_patching: bool = False,
 ) -> Solution:
     """The reference of a question, or `files` in its place."""
     question = dataclasses.replace(assignment.rubric.questions[name], unchanged=[])
     runtime, entry = find_reference(assignment, question)
     task = task_type(question)(question, runtimes[runtime], terms_for(question, oracles_for(question)))
-    return Solution(task, program_of(assignment, files or assignment.reference, entry, task.runtime))
+    program = program_of(assignment, files or assignment.reference, entry, task.runtime)
+    return Solution(task, dataclasses.replace(program, for_patching=for_patching))

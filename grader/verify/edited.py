@@ -33,7 +33,8 @@ def edited_mutants(grading: Grading, name: str, judge: Judge) -> tuple[int, list
     # A document becomes one chunk, so that the edited text is all that its file holds.
     whole = with_code(entry, code_in(entry, assignment.reference[entry]), language)
     files = assignment.reference | {entry: whole}
-    with contextlib.closing(open_solution(assignment, name, grading.runtimes, files)) as solution:
+    solution = open_solution(assignment, name, grading.runtimes, files, for_patching=True)
+    with contextlib.closing(solution):
         texts = solution.host.source.texts
         edits = _faults(grading, judge, editor, texts) if editor else []
         left = _sifted(judge, solution.host, edits)
