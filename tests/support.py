@@ -66,15 +66,16 @@ def read_students(out):
     return {s["id"]: s | {"questions": {q["id"]: q for q in s["questions"]}} for s in students}
 
 
-def grade(rubric, submissions, out, *options):
-    ran = grader("grade", rubric, submissions, "--out", out, *options)
+def grade(rubric, submissions, out, *options, slips=False):
+    """Searching each wrong answer takes time, so only the tests that concern slips do it."""
+    skipping = [] if slips else ["--no-slips"]
+    ran = grader("grade", rubric, submissions, "--out", out, *options, *skipping)
     assert ran.status == 0, ran.err
     return read_students(out)
 
 
 class Course:
     slips = False
-    """Searching each wrong answer takes time, so only the tests of slips do it."""
 
     def __init__(self, root):
         self.root = root
@@ -89,8 +90,7 @@ class Course:
         write_zip(self.submissions / f"{student}.zip", files)
 
     def grade(self, *options):
-        skipping = [] if self.slips else ["--no-slips"]
-        return grade(self.rubric, self.submissions, self.out, *(options or ("--jobs", 1)), *skipping)
+        return grade(self.rubric, self.submissions, self.out, *(options or ("--jobs", 1)), slips=self.slips)
 
     def marks(self, file, question, **solutions):
         """Grades one file from each student, and gives each one's mark for the question."""

@@ -19,8 +19,9 @@ _LEAST_STEPS = 10_000
 _STEPS_FOR_EACH = 10
 """An edit may take this many times the steps of the code as it is."""
 _STEPS_IF_IT_ENDED = 1_000_000
-_STEPS_IF_IT_LOOPED = 50_000
+_STEPS_IF_IT_LOOPED = 20_000
 _IMPATIENCE = 5
+_LEAST_SECONDS = 0.5
 
 
 @dataclass(frozen=True)
@@ -56,6 +57,8 @@ class Bench:
         self._for_a_worker = costs.FOR_AN_INTERPRETER if runtime.shares_process else costs.FOR_A_FORK
         if subject.question.run and subject.question.file_arguments:
             self._for_a_worker += costs.FOR_A_NOTEBOOK
+        if self._patches:
+            allowance.charge(self._for_a_worker)
 
     def observe(self, cases: Sequence[Case]) -> list[Try]:
         """The code as it is, with the lines that it reaches."""
@@ -124,8 +127,10 @@ class Bench:
         before = host.spent
         if not self._task.is_dear:
             host.start(limits)
-            if not patching.covers:
-                limits = dataclasses.replace(limits, cpu=limits.cpu / _IMPATIENCE)
+            seconds = limits.cpu if patching.covers else limits.cpu / _IMPATIENCE
+            # A loop must run out of steps well before it runs out of time, on a slow machine too.
+            least = _LEAST_SECONDS * self._subject.runtime.patch_cost
+            limits = dataclasses.replace(limits, cpu=max(seconds, least))
         batch = self._subject.judge.batch(cases, limits)
         if self._subject.runtime.patches:
             batch = batch.patched(patching, host)

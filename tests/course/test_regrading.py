@@ -23,6 +23,7 @@ def regrade(course, monkeypatch):
     course.set(RUBRIC, {"f.py": F, "g.py": G, "mistakes/same.py": "def f(x): return x"})
     course.submit("right", {"f.py": F, "g.py": G})
     course.submit("near", {"f.py": "def f(x): return x", "G.py": "def g(x): return x + 1.0001"})
+    course.slips = True
     course.grade()
     called, call = [], Worker.call
     monkeypatch.setattr(

@@ -25,7 +25,7 @@ FULL = "student,question,mark,name,out of,comment,details,attempt\n"
 @pytest.mark.parametrize(
     ("module", "step", "in_time"),
     [
-        (grading, "_evaluate", True),
+        (grading, "run_tasks", True),
         (grading, "prefill", False),
         (prefill, "save", False),
         (copies, "adding_similar", False),

@@ -80,3 +80,13 @@ def test_a_hidden_question_tells_the_line_and_a_kit_does_not_search(course, make
     kit = make_kit(RUBRIC, {"hw.py": RIGHT})
     said = run_kit(kit, course.submissions / "sample.zip").out
     assert "0 / 10" in said and "One change" not in said
+
+
+def test_a_cluster_finds_the_same_slip(course):
+    from distributed import LocalCluster
+
+    course.set(RUBRIC, {"hw.py": RIGHT})
+    course.submit("sample", {"hw.py": SLIPPED})
+    with LocalCluster(n_workers=1, threads_per_worker=1, processes=False, dashboard_address=None) as cluster:
+        students = course.grade("--scheduler", cluster.scheduler_address)
+    assert students["sample"]["questions"]["above"]["slip"] == {"file": "hw.py", "lines": [4]}
