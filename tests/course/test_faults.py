@@ -212,5 +212,5 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_marks(course, tmp_path):
                 worker.kill()
                 worker.wait()
     assert read_students(course.out) == grade(
-        course.rubric, course.submissions, tmp_path / "local", "--jobs", 2
+        course.rubric, course.submissions, tmp_path / "local", "--jobs", 2, slips=True
     )

@@ -27,7 +27,7 @@ def test_a_course_made_from_the_wheel_grades_at_once(tmp_path, run_kit):
     assert grader_process("init", course, **installed).status == 0
     ran = grader("verify", rubric, "--seeds", 1, "--jobs", 1)
     assert ran.status == 0, ran.out
-    students = grade(rubric, course / "submissions" / "warmup", course / "results", "--jobs", 1)
+    students = grade(rubric, course / "submissions" / "warmup", course / "results", "--jobs", 1, slips=True)
     assert sorted(student["score"] for student in students.values()) == [7.6, 8.4, 10]
     assert grader_process("kit", rubric, "--out", kit, "--jobs", 1, **installed).status == 0
     assert run_kit(kit, course / "submissions" / "warmup" / "sample-right").status == 0
