@@ -23,7 +23,7 @@ RIGHT = {
         "python3": "submissions/multi-instance/sample-sklearn",
         "r": "submissions/multi-instance/sample-r-packages",
     },
-    "networks": {"python3": "submissions/networks/sample-dict-caches.zip"},
+    "networks": {"python3": "submissions/networks/sample-nested.zip"},
     "wrangling": {
         "python3": "submissions/wrangling/sample-chained",
         "r": "submissions/wrangling/sample-r-formulas",
