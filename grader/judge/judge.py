@@ -9,6 +9,7 @@ from grader.oracles.catalogue import oracles_named, terms_for
 from grader.oracles.oracle import Judgement, tally
 from grader.rubric.model import Limits, Question
 from grader.suite.instructor.code import InstructorCode
+from grader.suite.instructor.function import NoVerdict
 from grader.suite.model import Case, Suite
 from grader.tasks.catalogue import task_type
 from grader.tasks.results import CaseResult, without_result
@@ -93,9 +94,14 @@ class Judge:
         return self.task.batch(cases, self._salt, limits)
 
     def accepts(self, result: CaseResult) -> bool:
-        """Whether one result is right, by the reference or by a fair variant."""
-        if not self.judge_each([result])[0].worst:
-            return True
+        """Whether one result is right, by the reference or by a fair variant. One that hangs a check is not."""
+        if result.worst:
+            return False
+        try:
+            if not self.judge_each([result])[0].worst:
+                return True
+        except NoVerdict:
+            return False
         return agrees_with_fair_variant(result, self.question, self.oracles[0].comparer)
 
     def try_alone(self, host: Host, case: Case, times: int = 1) -> CaseResult:

@@ -1,6 +1,5 @@
 """Runs edits of one version of the code, many to a worker. The results are judged here, outside it."""
 
-import contextlib
 import dataclasses
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,15 +8,11 @@ from grader.edits.edit import Edit, Line
 from grader.slips import allowance as costs
 from grader.slips.allowance import Allowance
 from grader.slips.subject import Subject, Texts
-from grader.suite.instructor.function import NoVerdict
 from grader.suite.model import Case
 from grader.tasks.results import CaseResult
 from grader.workers.host import Host
-from grader.workers.patches import OUT_OF_STEPS, Patch, Patching
+from grader.workers.patches import OUT_OF_STEPS, Patch, Patching, steps_allowed
 
-_LEAST_STEPS = 10_000
-_STEPS_FOR_EACH = 10
-"""An edit may take this many times the steps of the code as it is."""
 _STEPS_IF_IT_ENDED = 1_000_000
 _STEPS_IF_IT_LOOPED = 20_000
 _IMPATIENCE = 5
@@ -67,7 +62,8 @@ class Bench:
         tries = self._run(self._host, cases, [None] * len(cases), steps, covers=True)
         for case, each in zip(cases, tries, strict=True):
             taken = each.result.outcome.steps if each.result.outcome else 0
-            self._allowance.charge(self._cost(case, taken) + self._for_a_worker * self._task.is_dear)
+            for_loading = self._for_a_worker if self._task.is_dear else 0
+            self._allowance.charge(self._cost(case, taken) + for_loading)
             self._steps[id(case)] = 0 if each.looped else taken
             self._costs[id(case)] = self._cost(case, self._steps[id(case)])
         return tries
@@ -84,7 +80,7 @@ class Bench:
         return per_try + steps / costs.STEPS_IN_A_UNIT + case.cost / costs.ENTRIES_IN_A_UNIT
 
     def try_edits(self, edits: Sequence[Edit], case: Case) -> list[Try]:
-        steps = _LEAST_STEPS + _STEPS_FOR_EACH * (self._steps.get(id(case), 0) + case.numbers)
+        steps = steps_allowed(self._steps.get(id(case), 0) + case.numbers)
         in_place = [edit for edit in edits if self._patches and not edit.reloads]
         patches = [Patch(edit.piece.file, edit.piece.line, edit.edited) for edit in in_place]
         patched = self._run(self._host, [case] * len(patches), patches, steps)
@@ -120,7 +116,7 @@ class Bench:
                 self._allowance.charge(costs.FOR_A_DEATH)
             if fault.loading or fault.verdict == "missing" or self._allowance.left <= 0:
                 results += [dataclasses.replace(results[-1], case=case) for case in cases[len(results) :]]
-        return [Try(result, self._is_right(result)) for result in results]
+        return [Try(result, self._subject.judge.accepts(result)) for result in results]
 
     def _until_fatal(self, host: Host, cases: Sequence[Case], patching: Patching) -> list[CaseResult]:
         limits = self._task.terms.limits
@@ -137,13 +133,6 @@ class Bench:
         results = self._task.run(host, batch)
         self._allowance.charge_time(host.spent - before)
         return results
-
-    def _is_right(self, result: CaseResult) -> bool:
-        if result.worst:
-            return False
-        with contextlib.suppress(NoVerdict):
-            return self._subject.judge.accepts(result)
-        return False
 
     def close(self) -> None:
         self._host.close_all()

@@ -11,16 +11,13 @@ from grader.generate.mutants import Mutant
 from grader.judge.judge import Judge
 from grader.judge.solutions import code_in, find_reference, open_solution, with_code
 from grader.suite.assignment import Files
-from grader.suite.instructor.function import NoVerdict
 from grader.suite.model import Case, spread
 from grader.tasks.catalogue import names_of
 from grader.tasks.results import CaseResult
 from grader.workers.host import Host
-from grader.workers.patches import Patch, Patching
+from grader.workers.patches import Patch, Patching, steps_allowed
 
 _SIFTING_CASES = 4
-_LEAST_STEPS = 10_000
-_STEPS_FOR_EACH = 10
 _MOST_STEPS = 20_000_000
 
 
@@ -97,19 +94,13 @@ def _caught(judge: Judge, host: Host, case: Case, edits: Sequence[Edit]) -> list
 
     # If the piece fails as a patch even as it is, a failure says nothing about an edit.
     unchanged = run([piece.text], _MOST_STEPS)[0]
-    if not unchanged.outcome or not _is_right(judge, unchanged):
+    if not unchanged.outcome or not judge.accepts(unchanged):
         return []
-    results = run([edit.edited for edit in edits], _LEAST_STEPS + _STEPS_FOR_EACH * unchanged.outcome.steps)
+    results = run([edit.edited for edit in edits], steps_allowed(unchanged.outcome.steps))
     caught = []
     for edit, result in zip(edits, results, strict=False):
         # An error at no line of the code may be that it cannot be parsed, which a whole run will tell.
         is_unclear = result.fault and not result.fault.trace
-        if not is_unclear and not _is_right(judge, result):
+        if not is_unclear and not judge.accepts(result):
             caught.append(edit)
     return caught
-
-
-def _is_right(judge: Judge, result: CaseResult) -> bool:
-    with contextlib.suppress(NoVerdict):
-        return not result.worst and judge.accepts(result)
-    return False

@@ -5,6 +5,13 @@ from dataclasses import dataclass
 
 OUT_OF_STEPS = "OutOfSteps"
 """In the message of a call that was stopped for its steps."""
+_LEAST_STEPS = 10_000
+_STEPS_FOR_EACH = 10
+
+
+def steps_allowed(taken: int) -> int:
+    """For an edit, where the code as it is takes so many."""
+    return _LEAST_STEPS + _STEPS_FOR_EACH * taken
 
 
 @dataclass(frozen=True)
